@@ -1,0 +1,34 @@
+import { homedir } from "node:os";
+import { join, resolve } from "node:path";
+
+/** Where keepsake keeps things. */
+export interface Paths {
+  home: string;
+  database: string;
+  vectors: string;
+  /** Pauses, exclusions and tombstones, which must outlast any restore of the database. */
+  ledger: string;
+  backups: string;
+  log: string;
+  /** Files that can be made again: unpacked libraries, locks and sockets. */
+  runtime: string;
+}
+
+export function keepsakeHome(): string {
+  return resolve(process.env.KEEPSAKE_HOME || join(homedir(), ".keepsake"));
+}
+
+/** `configuredDatabase` is the `database` setting, which `KEEPSAKE_DB` overrides. */
+export function resolvePaths(configuredDatabase?: string): Paths {
+  const home = keepsakeHome();
+  const database = resolve(process.env.KEEPSAKE_DB || configuredDatabase || join(home, "keepsake.db"));
+  return {
+    home,
+    database,
+    vectors: `${database.replace(/\.db$/, "")}.vectors.db`,
+    ledger: join(home, "ledger.jsonl"),
+    backups: join(home, "backups"),
+    log: join(home, "keepsake.log"),
+    runtime: join(home, "runtime"),
+  };
+}
