@@ -32,3 +32,8 @@ export function resolvePaths(configuredDatabase?: string): Paths {
     runtime: join(home, "runtime"),
   };
 }
+
+/** A settings file has no shell to expand `~`. */
+export function expandHome(path: string): string {
+  return path === "~" || path.startsWith("~/") ? join(homedir(), path.slice(1)) : path;
+}

@@ -76,4 +76,6 @@ export interface Session {
   endedAtMs?: number;
   /** It ended because the user cleared the conversation. */
   cleared: boolean;
+  /** Something said in it was paused, private or forgotten. */
+  withheld: boolean;
 }

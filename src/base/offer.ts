@@ -1,0 +1,17 @@
+export type OfferKind =
+  "card" | "brief" | "restore" | "saved-context" | "map" | "pinned" | "prompt" | "error" | "file";
+
+/** Text for the model's context, before it is fenced, checked against the budget and recorded. */
+export interface Offer {
+  kind: OfferKind;
+  /** Stored text, which goes inside the fence. Each item in it says where and when it came from. */
+  text: string;
+  /** Our own words to the model, which go outside the fence. */
+  instruction?: string;
+  /** What it holds, such as `card:SESSION` or `passage:12`, so that nothing enters one context twice. */
+  keys: string[];
+  /** Why it is offered, for `keepsake why`. */
+  reason: string;
+  /** A few words for the user's screen. */
+  summary: string;
+}

@@ -1,0 +1,72 @@
+import { Database } from "bun:sqlite";
+import { closeSync, existsSync, mkdirSync, openSync } from "node:fs";
+import { dirname } from "node:path";
+
+import { OWNER_ONLY_FILE, OWNER_ONLY_FOLDER } from "../base/files";
+import type { Paths } from "../base/paths";
+import { backUp } from "./backups";
+import { knownVersion, migrate } from "./migrate";
+
+export const DEFAULT_BUSY_TIMEOUT_MS = 15_000;
+
+export function openDatabase(paths: Paths, busyTimeoutMs: number = DEFAULT_BUSY_TIMEOUT_MS): Database {
+  const db = openSqlite(paths.database, busyTimeoutMs);
+  try {
+    db.run("PRAGMA foreign_keys = ON; PRAGMA synchronous = NORMAL");
+    migrate(db, (version) => backUp(db, paths, `before-version-${version + 1}`));
+    return db;
+  } catch (error) {
+    db.close();
+    throw error;
+  }
+}
+
+/** Opens one of our SQLite files, creating it for its owner only. Named parameters take no prefix. */
+export function openSqlite(path: string, busyTimeoutMs: number): Database {
+  if (!existsSync(path)) {
+    mkdirSync(dirname(path), { recursive: true, mode: OWNER_ONLY_FOLDER });
+    closeSync(openSync(path, "a", OWNER_ONLY_FILE));
+  }
+  const db = new Database(path, { strict: true });
+  db.run(`PRAGMA busy_timeout = ${busyTimeoutMs}`);
+  return db;
+}
+
+/** Runs `change` in one transaction, or as part of the one that is open. It must not await. */
+export function write<Result>(db: Database, change: () => Result): Result {
+  if (db.inTransaction) return change();
+  db.run("BEGIN IMMEDIATE");
+  try {
+    // A newer build may have migrated the file since this process opened it.
+    knownVersion(db);
+    const result = change();
+    db.run("COMMIT");
+    return result;
+  } catch (error) {
+    if (db.inTransaction) db.run("ROLLBACK");
+    throw error;
+  }
+}
+
+export function readFact(db: Database, name: string): string | undefined {
+  return db.query<{ value: string }, [string]>("SELECT value FROM facts WHERE name = ?").get(name)?.value;
+}
+
+export function writeFact(db: Database, name: string, value: string): void {
+  db.query("INSERT OR REPLACE INTO facts VALUES (?, ?)").run(name, value);
+}
+
+export function storeId(db: Database): string {
+  return readFact(db, "store_id")!;
+}
+
+/** Moves the write-ahead log into the file and empties it. False when a reader was in the way. */
+export function checkpoint(db: Database): boolean {
+  return db.query<{ busy: number }, []>("PRAGMA wal_checkpoint(TRUNCATE)").get()!.busy === 0;
+}
+
+/** Rewrites the file so that nothing deleted is left in it. False when the log could not be emptied. */
+export function compact(db: Database): boolean {
+  db.run("VACUUM");
+  return checkpoint(db);
+}
