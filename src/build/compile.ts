@@ -18,7 +18,8 @@ export async function compile(options: { parts: string; outfile: string; entry?:
   // A binary that is running cannot be written to, but it can be replaced.
   const draft = `${options.outfile}.${process.pid}.draft`;
   await Bun.build({
-    entrypoints: [options.entry ?? join(ROOT, "src/main.ts")],
+    entrypoints: [options.entry ?? join(ROOT, "src/main.ts"), join(ROOT, "src/embed/embed-thread.ts")],
+    root: join(ROOT, "src"),
     format: "esm",
     splitting: true,
     bytecode: true,

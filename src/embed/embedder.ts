@@ -11,22 +11,29 @@ declare global {
   var onnxAddonPath: string | undefined;
 }
 
-let model: Promise<Model | undefined> | undefined;
+let model: Promise<Model> | undefined;
 
-/** Loads the model on first use, once a process. Where it cannot run, says why once and gives nothing. */
-export function modelEmbedder(
-  paths: Paths,
-  onUnavailable: (message: string) => void = console.error,
-): Embedder {
-  return async (text) => {
-    model ??= load(paths).catch((error: unknown) => {
-      onUnavailable(
-        `keepsake is going by words alone, because its model cannot run here: ${errorMessage(error)}`,
-      );
+/** Loads the model on first use, once a thread. */
+export function modelEmbedder(paths: Paths): Embedder {
+  return orWordsAlone((text) => embedHere(paths, text));
+}
+
+export async function embedHere(paths: Paths, text: string): Promise<Float32Array> {
+  model ??= load(paths);
+  return (await model)(text);
+}
+
+let toldWhy = false;
+
+/** Where the model cannot run, says why once and gives nothing. */
+export function orWordsAlone(embed: Model): Embedder {
+  return (text) =>
+    embed(text).catch((error: unknown) => {
+      if (!toldWhy)
+        console.error(`Going by words alone, because the model cannot run: ${errorMessage(error)}`);
+      toldWhy = true;
       return undefined;
     });
-    return (await model)?.(text);
-  };
 }
 
 async function load(paths: Paths): Promise<Model> {

@@ -2,38 +2,52 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 
-import { BertModel, BertTokenizer, env, type Tensor } from "@huggingface/transformers";
+import { env, PreTrainedModel, Tensor } from "@huggingface/transformers";
 
-import { DIMENSIONS, MAX_TOKENS } from "./model-id";
+import { MAX_TOKENS } from "./model-id";
+import { tokenize } from "./tokenizer";
 
 export type Model = (text: string) => Promise<Float32Array>;
 
 /** Enough for `MAX_TOKENS` of any ordinary text, and a bound on the time that the tokenizer takes. */
 const MAX_CHARS = MAX_TOKENS * 16;
 
+/** Packing the weights makes each run faster, but costs as much as several runs, and most commands need one. */
+const RUNS_BEFORE_PACKING = 2;
+
 env.allowRemoteModels = false;
 env.useFSCache = false;
 
-export async function loadModel(folder: string): Promise<Model> {
-  const readJson = (name: string): object => JSON.parse(readFileSync(join(folder, name), "utf8"));
-  const tokenizer = new BertTokenizer(readJson("tokenizer.json"), readJson("tokenizer_config.json"));
-  const model = await BertModel.from_pretrained(folder, {
-    dtype: "q8",
-    subfolder: "",
-    session_options: { intraOpNumThreads: 1, interOpNumThreads: 1 },
-  });
+export function loadModel(folder: string): Model {
+  const vocabulary = readFileSync(join(folder, "vocabulary.txt"), "utf8");
+  let session: Promise<PreTrainedModel>;
+  let runs = 0;
 
-  // One text at a time: the 8-bit model scales over a whole batch, so batching would change the vectors.
+  // One text a run: the 8-bit model scales over a whole batch, so batching would change the vectors.
   return async (text) => {
-    const tokens = tokenizer(text.slice(0, MAX_CHARS), { truncation: true, max_length: MAX_TOKENS });
-    const output: { last_hidden_state: Tensor } = await model(tokens);
-    return unitMean(output.last_hidden_state.data as Float32Array);
+    if (runs === 0 || runs === RUNS_BEFORE_PACKING) session = openSession(folder, { packed: runs > 0 });
+    runs++;
+    const ids = tokenize(vocabulary, text.slice(0, MAX_CHARS), MAX_TOKENS);
+    const inputs = { input_ids: row(ids), position_ids: row([...ids.keys()]) };
+    const output: { sentence_embedding: Tensor } = await (await session).forward(inputs);
+    return output.sentence_embedding.data as Float32Array;
   };
 }
 
-function unitMean(tokenVectors: Float32Array): Float32Array {
-  const sum = new Float32Array(DIMENSIONS);
-  for (let i = 0; i < tokenVectors.length; i++) sum[i % DIMENSIONS]! += tokenVectors[i]!;
-  const length = Math.hypot(...sum);
-  return sum.map((value) => value / length);
+function openSession(folder: string, { packed }: { packed: boolean }): Promise<PreTrainedModel> {
+  return PreTrainedModel.from_pretrained(folder, {
+    dtype: "q8",
+    subfolder: "",
+    session_options: {
+      // The build has already optimised the graph.
+      graphOptimizationLevel: "disabled",
+      intraOpNumThreads: 1,
+      interOpNumThreads: 1,
+      extra: { session: { disable_prepacking: packed ? "0" : "1" } },
+    },
+  });
+}
+
+function row(values: number[]): Tensor {
+  return new Tensor("int64", BigInt64Array.from(values, BigInt), [1, values.length]);
 }

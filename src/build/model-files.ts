@@ -1,0 +1,36 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+
+import { MODEL_NAME, MODEL_REVISION } from "../embed/model-id";
+import { sortVocabulary } from "../embed/tokenizer";
+import { download } from "./download";
+import { fuseModel } from "./model-graph";
+
+const PUBLISHED_SHA256 = {
+  "onnx/model_quantized.onnx": "afdb6f1a0e45b715d0bb9b11772f032c399babd23bfc31fed1c170afc848bdb1",
+  "vocab.txt": "07eced375cec144d27c900241f3e339478dec958f92fddbc551f295c992038a3",
+  // Tests and the benchmark compare ours with the library's plain pipeline, which needs these too.
+  "config.json": "7135149f7cffa1a573466c6e4d8423ed73b62fd2332c575bf738a0d033f70df7",
+  "tokenizer.json": "da0e79933b9ed51798a3ae27893d3c5fa4a201126cef75586296df9b4d2c62a0",
+  "tokenizer_config.json": "9261e7d79b44c8195c1cada2b453e55b00aeb81e907a6664974b4d7776172ab3",
+};
+
+export const PUBLISHED_FILES = Object.keys(PUBLISHED_SHA256) as (keyof typeof PUBLISHED_SHA256)[];
+
+export function downloadPublished(name: keyof typeof PUBLISHED_SHA256): Promise<string> {
+  return download(
+    `https://huggingface.co/${MODEL_NAME}/resolve/${MODEL_REVISION}/${name}`,
+    PUBLISHED_SHA256[name],
+  );
+}
+
+/** Writes the files that `embed/model.ts` loads. */
+export async function writeModel(folder: string): Promise<void> {
+  const published = readFileSync(await downloadPublished("onnx/model_quantized.onnx"));
+  const { graph, weights } = fuseModel(published, "weights.bin");
+  const vocabulary = readFileSync(await downloadPublished("vocab.txt"), "utf8");
+  await Bun.write(join(folder, "model_quantized.onnx"), graph);
+  await Bun.write(join(folder, "weights.bin"), weights);
+  await Bun.write(join(folder, "vocabulary.txt"), sortVocabulary(vocabulary));
+  await Bun.write(join(folder, "config.json"), JSON.stringify({ model_type: "custom" }));
+}

@@ -1,0 +1,19 @@
+/** One thread of `parallel-embedder.ts`. */
+import { errorMessage } from "../base/errors";
+import type { Paths } from "../base/paths";
+import { embedHere } from "./embedder";
+
+export interface ThreadRequest {
+  paths: Paths;
+  text: string;
+}
+
+export type ThreadReply = { vector: Float32Array } | { failure: string };
+
+addEventListener("message", async ({ data }: MessageEvent<ThreadRequest>) => {
+  const reply: ThreadReply = await embedHere(data.paths, data.text).then(
+    (vector) => ({ vector }),
+    (error: unknown) => ({ failure: errorMessage(error) }),
+  );
+  postMessage(reply);
+});
