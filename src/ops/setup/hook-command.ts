@@ -7,7 +7,8 @@ export interface HookCommand {
 }
 
 const BINARY_PATH = /(?:^|[\\/])keepsake(?:\.exe)?$/;
-const SHELL_LINE = /^(?:& )?(?:'.*keepsake(?:\.exe)?'|".*keepsake(?:\.exe)?"|\S*keepsake(?:\.exe)?) hook [\w-]+(?: map)?$/;
+const SHELL_LINE =
+  /^(?:& )?(?:'.*keepsake(?:\.exe)?'|".*keepsake(?:\.exe)?"|\S*keepsake(?:\.exe)?) hook [\w-]+(?: map)?$/;
 
 export function isOurHook(value: unknown): value is HookCommand {
   const { command, args } = (value ?? {}) as { command?: unknown; args?: unknown };

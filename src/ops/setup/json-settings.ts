@@ -77,7 +77,9 @@ function prune(text: string, path: readonly string[], displaced: Displaced): str
   if (original?.replace(/\s/g, "") === source) return replaceSource(text, node, original);
   const holdsComment = source.length > 2;
   if (holdsComment) return text;
-  return path.length === 0 ? replaceSource(text, node, source) : prune(remove(text, node), path.slice(0, -1), displaced);
+  return path.length === 0
+    ? replaceSource(text, node, source)
+    : prune(remove(text, node), path.slice(0, -1), displaced);
 }
 
 function clear(text: string, edit: JsonEdit, wanted: readonly JsonEdit[], displaced: Displaced): string {
@@ -106,7 +108,9 @@ export function reconcileJson(
 ): string {
   parseJsonTree(text);
   const added = wanted.reduce((result, edit) => add(result, edit, displaced), text);
-  const stale = known.filter((edit) => !wanted.some((other) => Bun.deepEquals([other.at, other.value], [edit.at, edit.value])));
+  const stale = known.filter(
+    (edit) => !wanted.some((other) => Bun.deepEquals([other.at, other.value], [edit.at, edit.value])),
+  );
   const result = [...stale, ...wanted].reduce((rest, edit) => clear(rest, edit, wanted, displaced), added);
   parseJsonTree(result);
   return result;

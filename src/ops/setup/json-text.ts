@@ -77,7 +77,15 @@ export function append(text: string, container: Node, value: unknown, key?: stri
     const indent = outer + indentUnit(text);
     const closing = sourceOf(text, container).includes("\n") ? "" : eol + outer;
     const inside = container.offset + 1;
-    return text.slice(0, inside) + eol + indent + label + render(text, value, indent) + closing + text.slice(inside);
+    return (
+      text.slice(0, inside) +
+      eol +
+      indent +
+      label +
+      render(text, value, indent) +
+      closing +
+      text.slice(inside)
+    );
   }
 
   const indent = indentAt(text, last.offset);
@@ -106,7 +114,11 @@ export function remove(text: string, node: Node): string {
   const before = without(0, member.offset, previousComma);
   const after = without(endOf(member), text.length, ownComma);
   // A line comment must still be followed by the end of its line.
-  const mayEndInComment = before.trimEnd().slice(before.trimEnd().lastIndexOf("\n") + 1).includes("//");
-  const keepsBreak = mayEndInComment && /\n\s*$/.test(before.slice(before.trimEnd().length)) && !/^[ \t]*\r?\n/.test(after);
+  const mayEndInComment = before
+    .trimEnd()
+    .slice(before.trimEnd().lastIndexOf("\n") + 1)
+    .includes("//");
+  const keepsBreak =
+    mayEndInComment && /\n\s*$/.test(before.slice(before.trimEnd().length)) && !/^[ \t]*\r?\n/.test(after);
   return (keepsBreak ? before : before.trimEnd()) + after;
 }

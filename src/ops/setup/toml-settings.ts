@@ -36,7 +36,9 @@ function withoutTable(text: string, path: readonly string[]): string {
 
 function withTable(text: string, path: readonly string[], table: Table): string {
   const eol = lineEnding(text);
-  const source = (Bun.TOML.stringify(path.reduceRight((value, key) => ({ [key]: value }), table)) ?? "").trim();
+  const source = (
+    Bun.TOML.stringify(path.reduceRight((value, key) => ({ [key]: value }), table)) ?? ""
+  ).trim();
   if (text === "") return source + eol;
   const body = text.replace(/\r?\n$/, "");
   return body + eol + eol + source.replaceAll("\n", eol) + text.slice(body.length);

@@ -1,0 +1,110 @@
+/** The path that agents call. It must outlast an upgrade, a rebuild and a tidied download folder. */
+import {
+  chmodSync,
+  constants,
+  copyFileSync,
+  existsSync,
+  mkdirSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+} from "node:fs";
+import { basename, dirname, join, sep } from "node:path";
+
+import { UserError } from "../../base/errors";
+import { OWNER_ONLY_FILE, OWNER_ONLY_FOLDER, readJsonLines, writeAtomically } from "../../base/files";
+import type { Paths } from "../../base/paths";
+import { BUILD, VERSION } from "../../base/version";
+
+const FILE_NAME = process.platform === "win32" ? "keepsake.exe" : "keepsake";
+
+/** Package managers, builds and plugin hosts delete what is in these. */
+const PASSING_FOLDERS = ["node_modules", "dist", "plugins"];
+
+interface Origin {
+  path: string;
+  build: string;
+}
+
+export function ownCopyPath(paths: Paths): string {
+  return join(paths.home, "bin", FILE_NAME);
+}
+
+/** Where this binary lives for good, or else where `placeBinary` puts a copy of it. */
+export function stableBinary(paths: Paths): string {
+  const running = realpathSync(process.execPath);
+  const homebrew = running.replace(/\/Cellar\/keepsake\/[^/]+\//, "/opt/keepsake/");
+  if (homebrew !== running && existsSync(homebrew)) return homebrew;
+
+  const onPath = Bun.which("keepsake");
+  const isOnPath = onPath !== null && realpathSync(onPath) === running;
+  const lasting = isOnPath ? onPath : running;
+  const isInstalled = isOnPath || (basename(dirname(running)) === "bin" && basename(running) === FILE_NAME);
+  const isPassing =
+    lasting.includes(VERSION) || running.split(sep).some((name) => PASSING_FOLDERS.includes(name));
+  return isInstalled && !isPassing ? lasting : ownCopyPath(paths);
+}
+
+/** Makes sure that `stableBinary` is this build. */
+export function placeBinary(paths: Paths): string {
+  if (!Bun.isStandaloneExecutable) {
+    throw new UserError("Agents can only be connected to the compiled binary.", {
+      remedy: "Run `npm start -- install`.",
+    });
+  }
+  const binary = stableBinary(paths);
+  const isRunning = existsSync(binary) && realpathSync(binary) === realpathSync(process.execPath);
+  const isCurrent = existsSync(binary) && readOrigin(paths)?.build === BUILD;
+  if (!isRunning && !isCurrent) copySelf(paths);
+  return binary;
+}
+
+/** After an upgrade or a rebuild of the binary that was copied, the agents' copy follows on its first run. */
+export function refreshOwnCopy(paths: Paths): void {
+  const origin = readOrigin(paths);
+  if (origin && origin.build !== BUILD && origin.path === process.execPath) copySelf(paths);
+}
+
+/** The build that agents run through our copy, if there is one. */
+export function ownCopyBuild(paths: Paths): string | undefined {
+  return readOrigin(paths)?.build;
+}
+
+/** False when the system will not delete a running program. */
+export function removeOwnCopy(paths: Paths): boolean {
+  const copy = ownCopyPath(paths);
+  // Without an origin, the user put it there.
+  if (!readOrigin(paths)) return true;
+  try {
+    rmSync(dirname(copy), { recursive: true, force: true });
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+function originPath(paths: Paths): string {
+  return join(paths.home, "bin", "origin.json");
+}
+
+function readOrigin(paths: Paths): Origin | undefined {
+  return readJsonLines<Origin>(originPath(paths))[0];
+}
+
+function copySelf(paths: Paths): void {
+  const copy = ownCopyPath(paths);
+  const draft = `${copy}.${process.pid}.tmp`;
+  mkdirSync(dirname(copy), { recursive: true, mode: OWNER_ONLY_FOLDER });
+  try {
+    copyFileSync(process.execPath, draft, constants.COPYFILE_FICLONE);
+    chmodSync(draft, OWNER_ONLY_FOLDER);
+    // Windows lets a running program be renamed, but not replaced.
+    if (process.platform === "win32" && existsSync(copy))
+      renameSync(copy, `${copy}.${ownCopyBuild(paths)}.old`);
+    renameSync(draft, copy);
+  } finally {
+    rmSync(draft, { force: true });
+  }
+  const origin: Origin = { path: process.execPath, build: BUILD };
+  writeAtomically(originPath(paths), JSON.stringify(origin), OWNER_ONLY_FILE);
+}
