@@ -139,7 +139,11 @@ export const assignments: Rule = {
       const span = secretAfter(text, start, {
         name,
         suspicion,
-        literal: tight ? isFlag || !/[a-z]/.test(name) || /[?&;]$/.test(before) : false,
+        literal: tight
+          ? isFlag || !/[a-z]/.test(name) || /[?&;]$/.test(before)
+          : isFlag &&
+            suspicion === "password" &&
+            !/^(?:flag|option|argument|to|is|and|or|for|on|in|with)\b/.test(text.slice(start, start + 9)),
         startsLine: isFlag || /(?:^|\n|\\n)[\s\d→+>-]*$/.test(before),
       });
       if (!span) continue;

@@ -1,0 +1,110 @@
+/** Chooses what is worth saying of each note: only what the model cannot tell from its name or has not been told. */
+import { eachTerm, termsOf } from "../rank/terms";
+import { type Note, stemOf } from "./note";
+import { plainText, proseLines } from "./sections";
+
+export interface Gist {
+  headings: string[];
+  description: string;
+  /** The words that set the note apart, best first. */
+  keywords: string[];
+}
+
+/** A long note has shown its subject by then. */
+const SAMPLED_CHARS = 6000;
+const MAX_KEYWORDS = 16;
+/** A description with fewer new terms than this repeats what the model knows. */
+const MIN_NEW_SHARE = 0.5;
+
+interface Word {
+  shown: string;
+  weight: number;
+}
+
+/** `told` holds, by a note's name, what the model has read about it. */
+export function gistsOf(notes: readonly Note[], told: ReadonlyMap<string, string>): Gist[] {
+  const words = notes.map(weighWords);
+  const notesByTerm = countHolders(words.map((note) => note.keys()));
+  const headings = notes.map(topHeadings);
+  const notesByHeading = countHolders(headings.map((all) => new Set(all.map((one) => one.toLowerCase()))));
+  const headedNotes = headings.filter((all) => all.length > 0).length;
+  const isBoilerplate = (heading: string): boolean => {
+    const holders = notesByHeading.get(heading.toLowerCase())!;
+    return holders > 1 && (holders === notes.length || holders >= Math.max(3, headedNotes / 2));
+  };
+
+  return notes.map((note, at) => {
+    const toldTerms = new Set(termsOf(told.get(note.name) ?? ""));
+    const known = new Set([...termsOf(stemOf(note.name)), ...toldTerms]);
+    const newShare = (text: string, old: Set<string>): number => {
+      const terms = termsOf(text);
+      return terms.length === 0 ? 1 : terms.filter((term) => !old.has(term)).length / terms.length;
+    };
+    const own = headings[at]!.filter(
+      (heading) => !isBoilerplate(heading) && newShare(heading, toldTerms) > 0,
+    );
+    const candidates = [note.description, note.title, own.length === 0 ? openingLine(note) : undefined];
+    const description = candidates.find(
+      (text) => text && newShare(text, known) > 0 && newShare(text, toldTerms) >= MIN_NEW_SHARE,
+    );
+    const keywords = Array.from(words[at]!)
+      .filter(([term, word]) => word.weight > 1 && !known.has(term))
+      .map(([term, word]) => ({
+        shown: word.shown,
+        score: Math.sqrt(word.weight) * Math.log((notes.length + 0.5) / notesByTerm.get(term)!),
+        common: notesByTerm.get(term)! > Math.max(1, notes.length / 2),
+      }))
+      .filter((word) => !word.common)
+      .sort((a, b) => b.score - a.score);
+    return {
+      headings: own,
+      // Once the index has summed a note up, its opening line is no better summary.
+      description: told.has(note.name) && description !== note.description ? "" : (description ?? ""),
+      keywords: keywords.slice(0, MAX_KEYWORDS).map((word) => word.shown),
+    };
+  });
+}
+
+/** The `##` headings, or the nearest thing that the note has. A lone `#` is its title. */
+function topHeadings({ sections }: Note): string[] {
+  const at = (level: number): string[] =>
+    sections.flatMap((section) => (section.level === level && section.heading ? [section.heading] : []));
+  const levels = [at(2), at(1).length > 1 ? at(1) : [], at(3)];
+  return [...new Set(levels.find((headings) => headings.length > 0))];
+}
+
+function openingLine(note: Note): string | undefined {
+  const text = note.sections.find((section) => section.hasContent);
+  const lines = proseLines(text?.text.slice(0, SAMPLED_CHARS) ?? "").slice(text?.level ? 1 : 0);
+  const line = lines.find((one) => /[^\s=|*_-]/.test(one));
+  return line && plainText(line.replace(/^\s*[-*+>] /, ""));
+}
+
+/** A word weighs more each time that it is used, and most where the author sums the note up. */
+function weighWords(note: Note): Map<string, Word> {
+  const words = new Map<string, Word>();
+  const weigh = (text: string, weight: number): void => {
+    let lastStart = -1;
+    eachTerm(text, (term, start, end) => {
+      // The first term of a word is the whole of it; the parts of `camelCase` follow.
+      if (start === lastStart) return;
+      lastStart = start;
+      const first = text.charCodeAt(start);
+      if (first <= 0x39 || (end - start < 3 && first < 0x80) || end - start > 30) return;
+      const added = text[start - 1] === "`" ? weight + 1 : weight;
+      const word = words.get(term);
+      if (word) word.weight += added;
+      else words.set(term, { shown: text.slice(start, end), weight: added });
+    });
+  };
+  weigh(note.description?.slice(0, SAMPLED_CHARS) ?? "", 3);
+  // A link's words are another note's subject.
+  weigh(note.body.slice(0, SAMPLED_CHARS).replace(/\[\[[^[\]]*\]\]|\]\([^()]*\)/g, " "), 1);
+  return words;
+}
+
+function countHolders(holders: readonly Iterable<string>[]): Map<string, number> {
+  const counts = new Map<string, number>();
+  for (const keys of holders) for (const key of keys) counts.set(key, (counts.get(key) ?? 0) + 1);
+  return counts;
+}

@@ -1,0 +1,114 @@
+/** Lays the map out within a budget: full lines, then shorter ones, then names alone, then a count of the rest. */
+import { termsOf } from "../rank/terms";
+import type { Gist } from "./gist";
+
+export interface MapEntry {
+  /** The line that introduces its folder. */
+  folder: string;
+  name: string;
+  gist: Gist;
+  /** Higher stays longer when not all names fit. */
+  priority: number;
+}
+
+const MAX_DETAIL_BYTES = 600;
+/** Beyond this, only headings earn more room. */
+const MAX_SUMMARY_BYTES = 240;
+/** A description cut shorter than this says less than keywords do. */
+const MIN_DESCRIPTION_BYTES = 48;
+const MIN_DETAIL_BYTES = 12;
+const MAX_HEADING_BYTES = 80;
+const MAX_KEYWORDS = 6;
+
+const bytes = (text: string): number => Buffer.byteLength(text);
+
+/** `entries` come in the order to show. `rest` words the line for those that are left out. */
+export function drawMap(
+  entries: readonly MapEntry[],
+  budgetBytes: number,
+  rest: (count: number) => string,
+): string {
+  const names = layOut(entries, 0);
+  if (bytes(names) > budgetBytes) return drawSome(entries, budgetBytes, rest);
+  const fullest = layOut(entries, MAX_DETAIL_BYTES);
+  if (bytes(fullest) <= budgetBytes) return fullest;
+  // Short notes leave room over, which the others share.
+  let [fitting, low, high] = [names, MIN_DETAIL_BYTES, MAX_DETAIL_BYTES];
+  let tried = Math.floor((budgetBytes - bytes(names)) / entries.length);
+  while (high - low > 3) {
+    tried = Math.max(tried, low);
+    const text = layOut(entries, tried);
+    if (bytes(text) <= budgetBytes) [fitting, low] = [text, tried + 1];
+    else high = tried;
+    tried = Math.min(Math.ceil(low * 1.25), (low + high) >> 1);
+  }
+  return fitting;
+}
+
+function drawSome(
+  entries: readonly MapEntry[],
+  budgetBytes: number,
+  rest: (count: number) => string,
+): string {
+  const kept = new Set<MapEntry>();
+  const folders = new Set<string>();
+  let roomBytes = budgetBytes - bytes(rest(entries.length));
+  for (const entry of entries.toSorted((a, b) => b.priority - a.priority)) {
+    roomBytes -= bytes(entry.name) + 1 + (folders.has(entry.folder) ? 0 : bytes(entry.folder) + 1);
+    if (roomBytes < 0) break;
+    kept.add(entry);
+    folders.add(entry.folder);
+  }
+  const shown = entries.filter((entry) => kept.has(entry));
+  return `${layOut(shown, 0)}\n${rest(entries.length - kept.size)}`;
+}
+
+function layOut(entries: readonly MapEntry[], detailBytes: number): string {
+  const lines: string[] = [];
+  for (const [at, { folder, name, gist }] of entries.entries()) {
+    if (folder !== entries[at - 1]?.folder) lines.push(folder);
+    const detail = detailBytes > 0 ? describe(gist, detailBytes) : "";
+    lines.push(detail ? `${name}: ${detail}` : name);
+  }
+  return lines.join("\n");
+}
+
+/** Headings have the first claim on the room, then the description, then keywords that neither has shown. */
+function describe(gist: Gist, limitBytes: number): string {
+  const titles = gist.headings.map(
+    (heading) => `§ ${clip(heading, Math.min(MAX_HEADING_BYTES, limitBytes - 3))}`,
+  );
+  const fitting = takeFitting(titles, limitBytes, 1);
+  const headings =
+    fitting.join(" ") + (fitting.length < titles.length ? ` +${titles.length - fitting.length}` : "");
+
+  let roomBytes = Math.min(limitBytes - bytes(headings), MAX_SUMMARY_BYTES);
+  const cutBytes = Math.floor(roomBytes * 0.75);
+  const description =
+    bytes(gist.description) <= roomBytes
+      ? gist.description
+      : cutBytes >= MIN_DESCRIPTION_BYTES || gist.keywords.length === 0
+        ? clip(gist.description, cutBytes)
+        : "";
+  roomBytes -= bytes(description) + 3;
+
+  const shown = new Set(termsOf(`${description} ${headings}`));
+  const fresh = gist.keywords.filter((word) => !shown.has(termsOf(word)[0] ?? ""));
+  const keywords = takeFitting(fresh.slice(0, MAX_KEYWORDS), roomBytes, 2).join(", ");
+  return [description, headings.trim(), keywords && `(${keywords})`].filter(Boolean).join(" ");
+}
+
+function takeFitting(items: readonly string[], limitBytes: number, gapBytes: number): string[] {
+  let usedBytes = -gapBytes;
+  const end = items.findIndex((item) => (usedBytes += bytes(item) + gapBytes) > limitBytes);
+  return items.slice(0, end < 0 ? items.length : end);
+}
+
+/** Cuts at a word's end where there is one. */
+function clip(text: string, limitBytes: number): string {
+  if (bytes(text) <= limitBytes) return text;
+  const { read } = new TextEncoder().encodeInto(text, new Uint8Array(Math.max(0, limitBytes - bytes("…"))));
+  const space = text.lastIndexOf(" ", read);
+  const kept = text.slice(0, space > read / 2 ? space : read).replace(/[\s,;:—(-]+$/, "");
+  return kept && `${kept}…`;
+}
