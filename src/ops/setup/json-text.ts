@@ -89,7 +89,7 @@ export function append(text: string, container: Node, value: unknown, key?: stri
   }
 
   const indent = indentAt(text, last.offset);
-  const hasOwnLine = text.slice(container.offset, last.offset).includes("\n");
+  const hasOwnLine = text[last.offset - indent.length - 1] === "\n";
   const member = hasOwnLine
     ? eol + indent + label + render(text, value, indent)
     : ` ${label}${JSON.stringify(value)}`;
@@ -113,12 +113,8 @@ export function remove(text: string, node: Node): string {
 
   const before = without(0, member.offset, previousComma);
   const after = without(endOf(member), text.length, ownComma);
+  const gap = text.slice(previous ? endOf(previous) : member.parent?.offset, member.offset);
   // A line comment must still be followed by the end of its line.
-  const mayEndInComment = before
-    .trimEnd()
-    .slice(before.trimEnd().lastIndexOf("\n") + 1)
-    .includes("//");
-  const keepsBreak =
-    mayEndInComment && /\n\s*$/.test(before.slice(before.trimEnd().length)) && !/^[ \t]*\r?\n/.test(after);
-  return (keepsBreak ? before : before.trimEnd()) + after;
+  const needsBreak = /\/\/.*\r?\n\s*$/.test(gap) && !/^[ \t]*\r?\n/.test(after);
+  return (needsBreak ? before : before.trimEnd()) + after;
 }
