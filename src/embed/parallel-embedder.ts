@@ -5,6 +5,8 @@ import type { Paths } from "../base/paths";
 import type { ThreadReply, ThreadRequest } from "./embed-thread";
 import { embedHere, orWordsAlone } from "./embedder";
 
+type Thread = Worker & Pick<Bun.Worker, "ref" | "unref">;
+
 /** Each thread holds its own packed copy of the weights. */
 const MAX_THREADS = 8;
 
@@ -16,20 +18,20 @@ const TEXTS_BEFORE_THREADS = 2;
  * thread scales better than the runtime's own threads do, and gives the same vectors as `modelEmbedder`.
  */
 export function parallelEmbedder(paths: Paths): Embedder {
-  const idle: Bun.Worker[] = [];
-  const waiting: ((thread: Bun.Worker) => void)[] = [];
+  const idle: Thread[] = [];
+  const waiting: ((thread: Thread) => void)[] = [];
   let unstarted = Math.min(availableParallelism(), MAX_THREADS);
   let texts = 0;
   let warmUp: Promise<unknown> | undefined;
 
-  function borrow(): Bun.Worker | Promise<Bun.Worker> {
+  function borrow(): Thread | Promise<Thread> {
     if (idle.length > 0) return idle.pop()!;
     if (unstarted === 0) return new Promise((resolve) => waiting.push(resolve));
     unstarted--;
     return startThread();
   }
 
-  function giveBack(thread: Bun.Worker): void {
+  function giveBack(thread: Thread): void {
     const next = waiting.shift();
     if (next) next(thread);
     else idle.push(thread);
@@ -48,14 +50,14 @@ export function parallelEmbedder(paths: Paths): Embedder {
   });
 }
 
-function startThread(): Bun.Worker {
+function startThread(): Thread {
   const entry = Bun.isStandaloneExecutable ? "./embed/embed-thread.ts" : "./embed-thread.ts";
   return new Worker(new URL(entry, import.meta.url), {
     smol: true,
-  } as WorkerOptions) as unknown as Bun.Worker;
+  } as WorkerOptions) as Thread;
 }
 
-function ask(thread: Bun.Worker, request: ThreadRequest): Promise<Float32Array> {
+function ask(thread: Thread, request: ThreadRequest): Promise<Float32Array> {
   return new Promise<Float32Array>((resolve, reject) => {
     thread.onmessage = ({ data }: { data: ThreadReply }) =>
       "vector" in data ? resolve(data.vector) : reject(new Error(data.failure));

@@ -1,7 +1,13 @@
+import { hostname } from "node:os";
+
 import type { Paths } from "../base/paths";
 import { BUILD } from "../base/version";
-import { workerAddress } from "./worker-address";
+import { messageReceiver, messageSender } from "./message";
+import { readWorkerRecord, workerAddress } from "./worker-address";
 import type { WorkerInput, WorkerMethod, WorkerOutput, WorkerReply, WorkerRequest } from "./worker-protocol";
+
+const WAKE_WAIT_MS = 25;
+const STOP_WAIT_MS = 3000;
 
 export type AskWorker = <Method extends WorkerMethod>(
   method: Method,
@@ -9,49 +15,21 @@ export type AskWorker = <Method extends WorkerMethod>(
 ) => Promise<WorkerOutput<Method> | undefined>;
 
 /** Gives nothing when no worker answers in time. It never starts one and never throws. */
-export function askWorker<Method extends WorkerMethod>(
+export async function askWorker<Method extends WorkerMethod>(
   paths: Paths,
   method: Method,
   input: WorkerInput<Method>,
   waitMs: number,
 ): Promise<WorkerOutput<Method> | undefined> {
-  const request: WorkerRequest<Method> = { build: BUILD, method, input };
-  let unsent = Buffer.from(`${JSON.stringify(request)}\n`);
-  const received: Buffer[] = [];
-  return new Promise((resolve) => {
-    let connection: Bun.Socket | undefined;
-    const finish = (output?: WorkerOutput<Method>): void => {
-      clearTimeout(timer);
-      resolve(output);
-      connection?.terminate();
-    };
-    const timer = setTimeout(finish, waitMs);
-    const send = (socket: Bun.Socket): void => {
-      connection = socket;
-      unsent = unsent.subarray(Math.max(0, socket.write(unsent)));
-    };
-    Bun.connect({
-      unix: workerAddress(paths),
-      socket: {
-        open: send,
-        drain: send,
-        data(_socket, chunk) {
-          received.push(chunk);
-          if (chunk.at(-1) === 10)
-            finish((JSON.parse(Buffer.concat(received).toString()) as WorkerReply<Method>).output);
-        },
-        close: () => finish(),
-        error: () => finish(),
-      },
-    }).catch(() => finish());
-  });
+  const reply = await exchange(paths, { build: BUILD, method, input }, waitMs).catch(() => undefined);
+  return typeof reply === "object" ? reply.output : undefined;
 }
 
 /** Has the worker catch up, and starts one if none answers. It does not wait for the work. */
 export async function wakeWorker(paths: Paths): Promise<void> {
-  if (await askWorker(paths, "catch-up", null, 50)) return;
-  if (!Bun.isStandaloneExecutable) return;
-  Bun.spawn([process.execPath, "worker"], {
+  if (await askWorker(paths, "catch-up", null, WAKE_WAIT_MS)) return;
+  Bun.spawn(workerCommand(), {
+    // Staying in the user's folder would keep it from being removed or unmounted.
     cwd: paths.home,
     env: { ...process.env, KEEPSAKE_HOME: paths.home, KEEPSAKE_DB: paths.database },
     stdio: ["ignore", "ignore", "ignore"],
@@ -60,7 +38,53 @@ export async function wakeWorker(paths: Paths): Promise<void> {
   }).unref();
 }
 
-/** Returns once no worker answers any more. */
+export function workerCommand(): string[] {
+  return [
+    process.execPath,
+    ...(Bun.isStandaloneExecutable ? [] : [`${import.meta.dir}/../main.ts`]),
+    "worker",
+  ];
+}
+
+/** Returns once the worker is gone, whichever build it is. One that is hung is killed. */
 export async function stopWorker(paths: Paths): Promise<void> {
-  await askWorker(paths, "stop", null, 2000);
+  const request: WorkerRequest = { build: BUILD, method: "stop", input: null };
+  if ((await exchange(paths, request, STOP_WAIT_MS)) !== "silent") return;
+  // The connection was taken, so the process that wrote the record is still alive.
+  const record = readWorkerRecord(paths);
+  if (record?.host !== hostname()) return;
+  process.kill(record.pid, "SIGKILL");
+  await exchange(paths, request, STOP_WAIT_MS);
+}
+
+/** "absent" when nobody listens or the worker ends first; "silent" when time runs out. */
+async function exchange<Method extends WorkerMethod>(
+  paths: Paths,
+  request: WorkerRequest<Method>,
+  waitMs: number,
+): Promise<WorkerReply<Method> | "absent" | "silent"> {
+  const unix = workerAddress(paths);
+  if (!unix) return "absent";
+  const { promise, resolve } = Promise.withResolvers<string>();
+  const timer = setTimeout(resolve, waitMs, "silent");
+  const send = messageSender(request);
+  const receive = messageReceiver();
+  const absent = (): void => resolve("absent");
+  const connecting = Bun.connect({
+    unix,
+    socket: {
+      open: send,
+      drain: send,
+      data(_socket, piece) {
+        const line = receive(piece);
+        if (line) resolve(line);
+      },
+      close: absent,
+      error: absent,
+    },
+  }).catch(absent);
+  const outcome = await promise;
+  clearTimeout(timer);
+  void connecting.then((socket) => socket?.terminate());
+  return outcome === "absent" || outcome === "silent" ? outcome : JSON.parse(outcome);
 }

@@ -17,7 +17,10 @@ export interface WorkerMethods {
   /** Answers at once, and catches up shortly after. */
   "catch-up": { input: null; output: true };
   status: { input: null; output: WorkerStatus };
-  stop: { input: null; output: true };
+  /** Ends the worker's catching up, for a caller that is about to do it at full speed. */
+  "give-way": { input: null; output: true };
+  /** Has no reply: the connection closes as the worker ends. */
+  stop: { input: null; output: never };
 }
 
 export type WorkerMethod = keyof WorkerMethods;
@@ -30,7 +33,7 @@ export interface WorkerRequest<Method extends WorkerMethod = WorkerMethod> {
   input: WorkerInput<Method>;
 }
 
-/** A worker gives no output when it failed, or when it is making way for the caller's build. */
+/** There is no output when the worker failed, and the caller does the work itself. */
 export interface WorkerReply<Method extends WorkerMethod = WorkerMethod> {
   output?: WorkerOutput<Method>;
 }
