@@ -85,7 +85,7 @@ function checkValue(key: SettingKey, value: unknown): string | undefined {
 
 function isPattern(source: string): boolean {
   try {
-    return Boolean(new RegExp(source));
+    return Boolean(new RegExp(source.replace(/^\(\?i\)/, "")));
   } catch {
     return false;
   }

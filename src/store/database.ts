@@ -4,13 +4,16 @@ import { dirname } from "node:path";
 
 import { OWNER_ONLY_FILE, OWNER_ONLY_FOLDER } from "../base/files";
 import type { Paths } from "../base/paths";
+import { sqliteLibraryPath } from "../base/unpack";
 import { backUp } from "./backups";
 import { knownVersion, migrate } from "./migrate";
 
 export const DEFAULT_BUSY_TIMEOUT_MS = 15_000;
 
+let sqliteChosen = false;
+
 export function openDatabase(paths: Paths, busyTimeoutMs: number = DEFAULT_BUSY_TIMEOUT_MS): Database {
-  const db = openSqlite(paths.database, busyTimeoutMs);
+  const db = openSqlite(paths, paths.database, busyTimeoutMs);
   try {
     db.run("PRAGMA foreign_keys = ON; PRAGMA synchronous = NORMAL");
     migrate(db, (version) => backUp(db, paths, `before-version-${version + 1}`));
@@ -22,7 +25,8 @@ export function openDatabase(paths: Paths, busyTimeoutMs: number = DEFAULT_BUSY_
 }
 
 /** Opens one of our SQLite files, creating it for its owner only. Named parameters take no prefix. */
-export function openSqlite(path: string, busyTimeoutMs: number): Database {
+export function openSqlite(paths: Paths, path: string, busyTimeoutMs: number): Database {
+  chooseSqlite(paths);
   if (!existsSync(path)) {
     mkdirSync(dirname(path), { recursive: true, mode: OWNER_ONLY_FOLDER });
     closeSync(openSync(path, "a", OWNER_ONLY_FILE));
@@ -30,6 +34,12 @@ export function openSqlite(path: string, busyTimeoutMs: number): Database {
   const db = new Database(path, { strict: true });
   db.run(`PRAGMA busy_timeout = ${busyTimeoutMs}`);
   return db;
+}
+
+/** Apple's SQLite loads no extension. Another library can be chosen only before a process opens its first file. */
+export function chooseSqlite(paths: Paths): void {
+  if (process.platform === "darwin" && !sqliteChosen) Database.setCustomSQLite(sqliteLibraryPath(paths));
+  sqliteChosen = true;
 }
 
 /** Runs `change` in one transaction, or as part of the one that is open. It must not await. */

@@ -8,7 +8,7 @@ const RETRY_MS = 50;
 
 /** Takes one database's named lock, or gives nothing if it is held. The system frees it when its holder dies. */
 export function tryLock(paths: Paths, name: string): Disposable | undefined {
-  const file = openSqlite(join(paths.runtime, `${name}-${Bun.hash.crc32(paths.database)}.lock`), 0);
+  const file = openSqlite(paths, join(paths.runtime, `${name}-${Bun.hash.crc32(paths.database)}.lock`), 0);
   try {
     file.run("PRAGMA journal_mode = OFF; BEGIN IMMEDIATE");
     return { [Symbol.dispose]: () => file.close() };

@@ -1,0 +1,10 @@
+import { modelEmbedder } from "../embed/embedder";
+import { type App, type AppOptions, openApp } from "../ops/app";
+import { tell } from "./output";
+
+/** A command may load the model itself, and tells of mistakes in the settings. */
+export function openCommandApp(options: AppOptions = {}): App {
+  const app = openApp({ embedder: (paths) => modelEmbedder(paths, tell), ...options });
+  for (const problem of app.settingsProblems) tell(problem);
+  return app;
+}

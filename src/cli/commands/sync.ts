@@ -1,0 +1,35 @@
+import { defineCommand } from "citty";
+
+import { counted } from "../../base/wording";
+import { type CaughtUp, catchUp } from "../../ops/catch-up";
+import { openCommandApp } from "../app";
+import { printJson, tell } from "../output";
+import { progressBar } from "../progress";
+
+export default defineCommand({
+  meta: { description: "Read all new transcripts and notes" },
+  args: {
+    embed: {
+      type: "boolean",
+      default: true,
+      description: "Return once everything can be found by meaning",
+      negativeDescription: "Return once everything can be found by its words",
+    },
+    json: { type: "boolean", description: "Print JSON" },
+  },
+  async run({ args }) {
+    using app = openCommandApp();
+    let result: CaughtUp;
+    {
+      using bar = progressBar();
+      result = await catchUp(app, { embed: args.embed, onProgress: bar.show });
+    }
+    for (const failure of result.failures) tell(`Could not read ${failure}`);
+    if (args.json) return printJson(result);
+    const skipped = result.badLines > 0 ? ` Skipped ${counted(result.badLines, "unreadable line")}.` : "";
+    tell(
+      `Stored ${counted(result.turns, "new turn")} from ${counted(result.transcripts, "transcript")}` +
+        `${args.embed ? `, and embedded ${counted(result.embedded, "passage")}` : ""}.${skipped}`,
+    );
+  },
+});

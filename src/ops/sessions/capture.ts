@@ -1,0 +1,50 @@
+/** Reads what is new in a transcript. Each part commits together with the position that covers it. */
+import type { Agent, Transcript, Transcripts } from "../../agents/agent";
+import { cursorOf, saveCursor } from "../../store/cursors";
+import { write } from "../../store/database";
+import { projectByRowId } from "../../store/projects";
+import { sessionById } from "../../store/sessions";
+import { type App, appAt } from "../app";
+import { storeTurns } from "./store-turns";
+
+export interface Source {
+  agent: Agent;
+  reader: Transcripts;
+  transcript: Transcript;
+}
+
+export interface Captured {
+  turns: number;
+  badLines: number;
+  /** False when more is waiting. */
+  finished: boolean;
+}
+
+/** `fallbackCwd` serves for a transcript that does not say where it ran. */
+export function capturePart(app: App, source: Source, limitBytes: number, fallbackCwd: string): Captured {
+  const { db } = app;
+  const { sessionId, stamp } = source.transcript;
+  const cursor = cursorOf(db, sessionId);
+  if (cursor?.stamp === stamp) return { turns: 0, badLines: 0, finished: true };
+
+  const part = source.reader.read(source.transcript, cursor?.position, limitBytes);
+  const session = sessionById(db, sessionId);
+  const there = session
+    ? appAt(app, session.folder, projectByRowId(db, session.projectRowId))
+    : appAt(app, part.cwd ?? fallbackCwd);
+  // Finding a new project may run git, which must not hold the write lock.
+  const hasContent = (session !== undefined || part.turns.length > 0) && Boolean(there.project);
+
+  return write(db, () => {
+    const readByAnother = cursorOf(db, sessionId)?.position !== cursor?.position;
+    if (readByAnother) return { turns: 0, badLines: 0, finished: false };
+    const turns = hasContent ? storeTurns(there, { ...part, sessionId, agent: source.agent.name }) : 0;
+    saveCursor(db, {
+      sessionId,
+      position: part.position,
+      stamp: part.finished ? stamp : undefined,
+      badLines: (cursor?.badLines ?? 0) + part.badLines,
+    });
+    return { turns, badLines: part.badLines, finished: part.finished };
+  });
+}
