@@ -61,8 +61,9 @@ export interface Setup {
 /** The notes that an agent keeps by itself. */
 export interface AutoNotes {
   /** The folder for a project, by its main root and launch folder; nothing when the feature is off. */
-  folderFor(configFolder: string, projectRoot: string, launchFolder: string): string | undefined;
-  all(configFolder: string): string[];
+  folderFor(configFolder: string, projectRoot: string, launchFolder: string): { path: string; /** The repository's file that chose it, which may be a stranger's. */ namedIn?: string } | undefined;
+  /** Every project's folder, but for those of projects at or under `exceptRoots`. */
+  all(configFolder: string, exceptRoots: readonly string[]): string[];
 }
 
 /** A coding agent. Its parts load on demand, because a hook pays for all the code that it loads. */

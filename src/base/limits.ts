@@ -5,7 +5,8 @@ const MB = 1024 * KB;
 export const LIMITS = {
   transcriptLineBytes: 64 * MB,
   hookPayloadBytes: 32 * MB,
-  noteBytes: 2 * MB,
+  noteBytes: 1 * MB,
+  notesInFolder: 5000,
   memoryChars: 256 * KB,
   titleChars: 500,
   requestBytes: 2 * MB,

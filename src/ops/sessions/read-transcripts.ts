@@ -41,7 +41,7 @@ export function unreadOf(app: App, sources: readonly Source[]): Source[] {
 export async function readTranscripts(
   app: App,
   sources: readonly Source[],
-  onProgress: (doneBytes: number, totalBytes: number) => void | Promise<void>,
+  onProgress: (doneBytes: number, totalBytes: number) => Promise<void>,
 ): Promise<TranscriptsRead> {
   const unread = unreadOf(app, sources);
   const totalBytes = unread.reduce((sum, source) => sum + source.transcript.sizeBytes, 0);
