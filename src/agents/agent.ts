@@ -61,7 +61,16 @@ export interface Setup {
 /** The notes that an agent keeps by itself. */
 export interface AutoNotes {
   /** The folder for a project, by its main root and launch folder; nothing when the feature is off. */
-  folderFor(configFolder: string, projectRoot: string, launchFolder: string): { path: string; /** The repository's file that chose it, which may be a stranger's. */ namedIn?: string } | undefined;
+  folderFor(
+    configFolder: string,
+    projectRoot: string,
+    launchFolder: string,
+  ):
+    | {
+        path: string;
+        /** The repository's file that chose it, which may be a stranger's. */ namedIn?: string;
+      }
+    | undefined;
   /** Every project's folder, but for those of projects at or under `exceptRoots`. */
   all(configFolder: string, exceptRoots: readonly string[]): string[];
 }

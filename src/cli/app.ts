@@ -4,7 +4,7 @@ import { tell } from "./output";
 
 /** A command may load the model itself, and tells of mistakes in the settings. */
 export function openCommandApp(options: AppOptions = {}): App {
-  const app = openApp({ embedder: (paths) => modelEmbedder(paths, tell), ...options });
+  const app = openApp({ embedder: modelEmbedder, ...options });
   for (const problem of app.settingsProblems) tell(problem);
   return app;
 }

@@ -13,12 +13,17 @@ export interface CheckedArguments {
   rawArgs: string[];
 }
 
-export function checkArguments(title: string, command: CommandDef, argv: readonly string[]): CheckedArguments {
+export function checkArguments(
+  title: string,
+  command: CommandDef,
+  argv: readonly string[],
+): CheckedArguments {
   const definitions = Object.entries((command.args ?? {}) as ArgsDef);
   const known = flagSpellings(definitions);
   const flags: string[] = [];
   const words: string[] = [];
-  const misuse = (message: string): UserError => new UserError(message, { remedy: `See \`${title} --help\`.` });
+  const misuse = (message: string): UserError =>
+    new UserError(message, { remedy: `See \`${title} --help\`.` });
   for (let at = 0; at < argv.length; at++) {
     const argument = argv[at]!;
     if (argument === "--") {
@@ -27,7 +32,8 @@ export function checkArguments(title: string, command: CommandDef, argv: readonl
     }
     if (argument === "--help" || argument === "-h") return { wantsHelp: true, rawArgs: [] };
     // Text such as "- first item" or "-5 degrees" is a word.
-    const [, spelling, inline] = /^(--[a-z][\w-]*(?==|$)|-[a-z](?!\S*\s))(?:=?(.+)|=)?$/is.exec(argument) ?? [];
+    const [, spelling, inline] =
+      /^(--[a-z][\w-]*(?==|$)|-[a-z](?!\S*\s))(?:=?(.+)|=)?$/is.exec(argument) ?? [];
     if (!spelling) {
       words.push(argument);
       continue;
@@ -41,7 +47,9 @@ export function checkArguments(title: string, command: CommandDef, argv: readonl
   }
 
   const positionals = definitions.filter(([, definition]) => definition.type === "positional");
-  const missing = positionals.slice(words.length).find(([, { required, default: fallback }]) => required !== false && fallback === undefined);
+  const missing = positionals
+    .slice(words.length)
+    .find(([, { required, default: fallback }]) => required !== false && fallback === undefined);
   if (missing) throw misuse(`\`${title}\` needs ${missing[0].toUpperCase()}.`);
   if (words.length > positionals.length && positionals.at(-1)?.[1].valueHint !== MANY) {
     const hint = positionals.length > 0 ? " Put quotes around text that has spaces." : "";
@@ -78,7 +86,10 @@ function flagSpellings(definitions: readonly [string, ArgDef][]): Map<string, Fl
     const takesValue = definition.type !== "boolean";
     const aliases = "alias" in definition ? [definition.alias ?? []].flat() : [];
     for (const spelling of [name, ...aliases]) {
-      spellings.set(spelling.length === 1 ? `-${spelling}` : `--${spelling}`, { canonical: `--${name}`, takesValue });
+      spellings.set(spelling.length === 1 ? `-${spelling}` : `--${spelling}`, {
+        canonical: `--${name}`,
+        takesValue,
+      });
     }
     if (definition.default === true) spellings.set(`--no-${name}`, { canonical: `--no-${name}`, takesValue });
   }

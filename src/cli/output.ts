@@ -34,9 +34,11 @@ export const cyan: (text: string) => string = style(36, 39);
 export function renderColumns(rows: readonly (readonly string[])[]): string {
   const widths: number[] = [];
   for (const row of rows) {
-    for (const [column, cell] of row.entries()) widths[column] = Math.max(widths[column] ?? 0, Bun.stringWidth(cell));
+    for (const [column, cell] of row.entries())
+      widths[column] = Math.max(widths[column] ?? 0, Bun.stringWidth(cell));
   }
-  const pad = (cell: string, column: number): string => cell + " ".repeat(widths[column]! - Bun.stringWidth(cell));
+  const pad = (cell: string, column: number): string =>
+    cell + " ".repeat(widths[column]! - Bun.stringWidth(cell));
   return rows.map((row) => row.map(pad).join("  ").trimEnd()).join("\n");
 }
 

@@ -2,8 +2,8 @@ import { fstatSync } from "node:fs";
 
 import { type CommandDef, runCommand } from "citty";
 
-import { explain } from "../ops/explain";
 import { VERSION } from "../base/version";
+import { explain } from "../ops/explain";
 import { checkArguments, unknownName } from "./arguments";
 import { print, tell } from "./output";
 
@@ -34,14 +34,17 @@ async function dispatch([name = "help", ...rest]: string[]): Promise<void> {
   if (["--version", "-V", "-v"].includes(name)) return print(VERSION);
   if (["help", "--help", "-h"].includes(name)) {
     if (rest.length > 0) return dispatch([...rest, "--help"]);
-    const commands = await Promise.all(commandNames().map(async (each) => [each, await loadCommand(each)] as const));
+    const commands = await Promise.all(
+      commandNames().map(async (each) => [each, await loadCommand(each)] as const),
+    );
     return print((await import("./help")).renderOverview(commands));
   }
 
   const command = await loadCommand(name);
   const subCommands = (command.subCommands ?? {}) as Record<string, CommandDef>;
   const [word = ""] = rest;
-  if (Object.hasOwn(subCommands, word)) return run(`keepsake ${name} ${word}`, subCommands[word]!, rest.slice(1));
+  if (Object.hasOwn(subCommands, word))
+    return run(`keepsake ${name} ${word}`, subCommands[word]!, rest.slice(1));
   if (command.subCommands && word && !word.startsWith("-")) {
     throw unknownName("command", word, Object.keys(subCommands), `keepsake ${name}`);
   }

@@ -9,7 +9,12 @@ export async function runHook([agentName = "", entry]: string[]): Promise<void> 
     const agent = await loadAgent(agentName);
     const event = (await agent.hooks()).parse(await Bun.stdin.json());
     if (!event || entry === "map") return;
-    using app = openApp({ cwd: event.cwd, sessionId: event.sessionId, busyTimeoutMs: 1000, workerWaitMs: 60 });
+    using app = openApp({
+      cwd: event.cwd,
+      sessionId: event.sessionId,
+      busyTimeoutMs: 1000,
+      workerWaitMs: 60,
+    });
     followSession(app, agent, event);
     if (event.kind === "stop" || event.kind === "end") await captureEvent(app, agent, event);
     if (event.kind === "start" || event.kind === "stop") await wakeWorker(app.paths);

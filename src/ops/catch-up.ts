@@ -24,7 +24,8 @@ export interface CaughtUp extends TranscriptsRead {
 }
 
 export async function catchUp(app: App, options: CatchUpOptions): Promise<CaughtUp> {
-  const report = (step: Progress["step"], done = 0, total = 0): void => options.onProgress?.({ step, done, total });
+  const report = (step: Progress["step"], done = 0, total = 0): void =>
+    options.onProgress?.({ step, done, total });
   const read = await readAll(app, report);
   if (!options.embed) return { ...read, embedded: 0 };
 

@@ -4,8 +4,12 @@ const DAMAGED = {
   message: "keepsake's database is damaged.",
   remedy: "Run `keepsake doctor`, which sets it aside and restores the latest backup.",
 };
-const NO_ACCESS = "Check the owner and permissions of that path and of ~/.keepsake, then run `keepsake doctor`.";
-const FULL = { message: "The disk is full.", remedy: "Free some space; the next run picks up what was missed." };
+const NO_ACCESS =
+  "Check the owner and permissions of that path and of ~/.keepsake, then run `keepsake doctor`.";
+const FULL = {
+  message: "The disk is full.",
+  remedy: "Free some space; the next run picks up what was missed.",
+};
 
 /** By the start of an error's code. A missing message means that the error's own names the cause. */
 const CAUSES: Record<string, { message?: string; remedy: string }> = {
@@ -39,7 +43,9 @@ export function explain(error: unknown): UserError | undefined {
   // Recognised by shape, because hooks load no schema package.
   const { issues } = (error ?? {}) as { issues?: { path: PropertyKey[]; message: string }[] };
   if (Array.isArray(issues)) {
-    const lines = issues.map(({ path, message }) => (path.length > 0 ? `${path.join(".")}: ${message}` : message));
+    const lines = issues.map(({ path, message }) =>
+      path.length > 0 ? `${path.join(".")}: ${message}` : message,
+    );
     return new UserError(lines.join("\n"), { remedy: "Correct that and try again.", cause: error });
   }
   const code = errorCode(error) ?? "";

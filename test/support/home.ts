@@ -1,6 +1,14 @@
 // A throwaway home with one project, and the compiled binary to run in it.
 import { Database } from "bun:sqlite";
-import { mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import {
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 
@@ -57,7 +65,11 @@ export class Home {
       env: { ...this.env, ...options.env },
       stdio: [options.stdin === undefined ? "ignore" : new Blob([options.stdin]), "pipe", "pipe"],
     });
-    const [stdout, stderr, code] = await Promise.all([child.stdout.text(), child.stderr.text(), child.exited]);
+    const [stdout, stderr, code] = await Promise.all([
+      child.stdout.text(),
+      child.stderr.text(),
+      child.exited,
+    ]);
     return { stdout, stderr, code };
   }
 
@@ -68,7 +80,8 @@ export class Home {
       args,
       words.find((word) => typeof word !== "string"),
     );
-    if (result.code !== 0) throw new Error(`keepsake ${args.join(" ")} exited ${result.code}: ${result.stderr}`);
+    if (result.code !== 0)
+      throw new Error(`keepsake ${args.join(" ")} exited ${result.code}: ${result.stderr}`);
     return result.stdout;
   }
 
@@ -80,7 +93,10 @@ export class Home {
   async hook(event: string, fields: object = {}, options: RunOptions & { map?: boolean } = {}) {
     const cwd = options.cwd ?? this.project;
     const stdin = JSON.stringify({ session_id: crypto.randomUUID(), cwd, hook_event_name: event, ...fields });
-    const printed = await this.run("hook", "claude-code", ...(options.map ? ["map"] : []), { ...options, stdin });
+    const printed = await this.run("hook", "claude-code", ...(options.map ? ["map"] : []), {
+      ...options,
+      stdin,
+    });
     const reply = JSON.parse(printed.trim() || "{}");
     return {
       context: (reply.hookSpecificOutput?.additionalContext ?? "") as string,
@@ -128,7 +144,9 @@ export class Home {
   async bytesOnDisk() {
     await this.stopWorkers();
     return readdirSync(this.store, { recursive: true, withFileTypes: true })
-      .filter((entry) => entry.isFile() && !entry.parentPath.includes("parts-") && entry.name !== "keepsake.toml")
+      .filter(
+        (entry) => entry.isFile() && !entry.parentPath.includes("parts-") && entry.name !== "keepsake.toml",
+      )
       .map((entry) => readFileSync(join(entry.parentPath, entry.name), "latin1"))
       .join("\n");
   }
@@ -156,7 +174,10 @@ export class Home {
 }
 
 function folderOf(pid: number) {
-  const command = process.platform === "linux" ? ["readlink", `/proc/${pid}/cwd`] : ["lsof", "-a", "-p", `${pid}`, "-d", "cwd", "-Fn"];
+  const command =
+    process.platform === "linux"
+      ? ["readlink", `/proc/${pid}/cwd`]
+      : ["lsof", "-a", "-p", `${pid}`, "-d", "cwd", "-Fn"];
   return /\/.*/.exec(Bun.spawnSync(command).stdout.toString())?.[0] ?? "";
 }
 

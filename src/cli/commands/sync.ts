@@ -1,7 +1,7 @@
 import { defineCommand } from "citty";
 
 import { counted } from "../../base/wording";
-import { type CaughtUp, catchUp } from "../../ops/catch-up";
+import { catchUp, type CaughtUp } from "../../ops/catch-up";
 import { openCommandApp } from "../app";
 import { printJson, tell } from "../output";
 import { progressBar } from "../progress";
@@ -18,7 +18,7 @@ export default defineCommand({
     json: { type: "boolean", description: "Print JSON" },
   },
   async run({ args }) {
-    using app = openCommandApp();
+    using app = openCommandApp({ embedder: parallelEmbedder });
     let result: CaughtUp;
     {
       using bar = progressBar();

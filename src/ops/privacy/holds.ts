@@ -45,7 +45,9 @@ export function endHold(app: App, reason: "pause" | "exclude"): boolean {
 
 /** Keeps a later sync away from what a session says under `KEEPSAKE=off` or `read-only`. */
 export function followSessionMode(app: App, sessionId: string): void {
-  const open = readLedger(app.paths).holds.find((hold) => hold.sessionId === sessionId && hold.toMs === undefined);
+  const open = readLedger(app.paths).holds.find(
+    (hold) => hold.sessionId === sessionId && hold.toMs === undefined,
+  );
   if (app.mode !== "on" && !open) saveHold(app.paths, { reason: "off", sessionId, fromMs: startOfTurn() });
   if (app.mode === "on" && open) saveHold(app.paths, { ...open, toMs: Date.now() });
 }

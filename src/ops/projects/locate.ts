@@ -20,7 +20,9 @@ export function locate(cwd: string): Place {
   const chain = foldersUpFrom(resolve(cwd));
   const existing = chain.find((folder) => existsSync(folder)) ?? chain.at(-1)!;
   const real = existsSync(existing) ? realpathSync(existing) : existing;
-  const vanished = chain.slice(0, chain.indexOf(existing)).map((path) => join(real, relative(existing, path)));
+  const vanished = chain
+    .slice(0, chain.indexOf(existing))
+    .map((path) => join(real, relative(existing, path)));
 
   const repository = findRepository(real);
   if (repository) return { folder: repository.worktree, root: repository.root, repository, vanished };

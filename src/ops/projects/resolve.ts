@@ -21,9 +21,11 @@ export function resolveProject(db: Database, place: Place): Project {
   if (known) return known;
   const fingerprint = place.repository ? readFingerprint(place.repository) : {};
   return write(db, () => {
-    const project = knownProject(db, place) ?? recognise(db, place, fingerprint) ?? create(db, place, fingerprint);
+    const project =
+      knownProject(db, place) ?? recognise(db, place, fingerprint) ?? create(db, place, fingerprint);
     // A worktree is recorded too, so that its sessions find their project after it is removed.
-    for (const path of [place.root, place.folder]) addProjectFolder(db, project, path, place.repository?.stamp);
+    for (const path of [place.root, place.folder])
+      addProjectFolder(db, project, path, place.repository?.stamp);
     return project;
   });
 }
@@ -38,7 +40,9 @@ export function completeFingerprint(db: Database, project: KnownProject): void {
 }
 
 export function isSameRepository(one: Fingerprint, other: Fingerprint): boolean {
-  return Boolean(one.rootCommit && one.remote && one.rootCommit === other.rootCommit && one.remote === other.remote);
+  return Boolean(
+    one.rootCommit && one.remote && one.rootCommit === other.rootCommit && one.remote === other.remote,
+  );
 }
 
 function knownProject(db: Database, place: Place): Project | undefined {
@@ -54,7 +58,8 @@ function recognise(db: Database, place: Place, fingerprint: Fingerprint): Projec
   const atRoot = projectAt(db, place.root);
   const replaced =
     atRoot?.rootCommit && fingerprint.rootCommit && atRoot.stamp !== place.repository?.stamp
-      ? atRoot.rootCommit !== fingerprint.rootCommit && !(atRoot.remote && atRoot.remote === fingerprint.remote)
+      ? atRoot.rootCommit !== fingerprint.rootCommit &&
+        !(atRoot.remote && atRoot.remote === fingerprint.remote)
       : false;
   const moved = (project: KnownProject): boolean =>
     Boolean(project.rootCommit) &&

@@ -21,7 +21,8 @@ export async function captureEvent(app: App, agent: Agent, event: HookEvent): Pr
   if (!transcript) return true;
   const limitBytes = event.kind === "end" ? END_READ_BYTES : HOOK_READ_BYTES;
   const { finished } = capturePart(app, { agent, reader, transcript }, limitBytes, event.cwd);
-  if (finished && event.kind === "stop" && event.lastReply) keepUnwritten(app, event.sessionId, event.lastReply);
+  if (finished && event.kind === "stop" && event.lastReply)
+    keepUnwritten(app, event.sessionId, event.lastReply);
   return finished;
 }
 

@@ -31,6 +31,7 @@ export function followSession(app: App, agent: Agent, event: HookEvent): void {
 
 function isKeptOut(app: App, sessionId: string): boolean {
   return (
-    Boolean(app.project) && (activeHold(app)?.reason === "exclude" || readLedger(app.paths).tombstones.has(sessionId))
+    Boolean(app.project) &&
+    (activeHold(app)?.reason === "exclude" || readLedger(app.paths).tombstones.has(sessionId))
   );
 }

@@ -12,7 +12,12 @@ export function indexableOf(session: Session, turnId: number, turn: Turn<Redacte
   return { shelf, sourceId: session.rowId, turnId, atMs: turn.atMs, role: found[0], text: found[1] };
 }
 
-function roleAndText({ kind, text, detail = "" as Redacted, outcome }: Turn<Redacted>): [Role, Redacted] | undefined {
+function roleAndText({
+  kind,
+  text,
+  detail = "" as Redacted,
+  outcome,
+}: Turn<Redacted>): [Role, Redacted] | undefined {
   switch (kind) {
     case "prompt":
       return [kind, detail ? reshape(text, (answer) => `${detail}\n${answer}`) : text];
@@ -27,7 +32,9 @@ function roleAndText({ kind, text, detail = "" as Redacted, outcome }: Turn<Reda
       return ["command", reshape(text, (path) => `Edited ${path}`)];
     case "command": {
       const command = reshape(text, (whole) => `$ ${whole.slice(0, COMMAND_CHARS)}`.toWellFormed());
-      return outcome === "failed" ? ["error", reshape(command, (line) => `${line}\n${detail}`)] : [kind, command];
+      return outcome === "failed"
+        ? ["error", reshape(command, (line) => `${line}\n${detail}`)]
+        : [kind, command];
     }
     default:
       return undefined;
