@@ -1,0 +1,94 @@
+/** `keepsake worker`: holds the model for hooks and commands, and catches up. Nothing depends on it. */
+import { existsSync, rmSync, statSync } from "node:fs";
+
+import { logFailure } from "../base/log";
+import { type Paths, resolvePaths } from "../base/paths";
+import { loadSettings } from "../base/settings";
+import { BUILD } from "../base/version";
+import { modelEmbedder } from "../embed/embedder";
+import type { WorkerReply, WorkerRequest } from "../embed/worker-protocol";
+import { type App, openApp } from "../ops/app";
+import { createRedactor } from "../redact/redact";
+import { Backlog, becomeBackgroundChild, CATCH_UP_ARGUMENT, EXIT_UNFINISHED } from "./backlog";
+import { claimWorkerLock } from "./claim";
+import { handle, type WorkerState } from "./handlers";
+import { listen } from "./listen";
+
+const WATCH_EVERY_MS = 1000;
+
+/** A long backlog is embedded in runs of this length, so that new turns are read and embedded between them. */
+const RUN_MS = 15_000;
+
+export async function runWorker(): Promise<never> {
+  const paths = resolvePaths();
+  const run = process.argv.includes(CATCH_UP_ARGUMENT) ? catchUpOnce : serve;
+  try {
+    // A worker that starts late must not bring back a store that was just removed.
+    if (existsSync(paths.database)) await run(paths);
+  } catch (error) {
+    if (existsSync(paths.database)) logFailure(paths, "worker", error, createRedactor([]));
+  }
+  process.exit(0);
+}
+
+function open(paths: Paths): App {
+  return openApp({ cwd: paths.home, embedder: modelEmbedder, workerWaitMs: 0 });
+}
+
+async function catchUpOnce(paths: Paths): Promise<void> {
+  becomeBackgroundChild();
+  const { catchUp } = await import("../ops/catch-up");
+  using app = open(paths);
+  await catchUp(app, {
+    embed: true,
+    onProgress({ step, done, total }) {
+      if (step === "embedding" && done < total && performance.now() > RUN_MS) process.exit(EXIT_UNFINISHED);
+    },
+  });
+}
+
+async function serve(paths: Paths): Promise<void> {
+  using lock = await claimWorkerLock(paths);
+  if (!lock) return;
+  using app = open(paths);
+  const inode = statSync(paths.database).ino;
+  let usedAtMs = Date.now();
+
+  const backlog = new Backlog(() => {
+    usedAtMs = Date.now();
+    if (!loadSettings(paths.home).settings.worker) void exit();
+  });
+  const worker: WorkerState = { app, backlog, exit };
+  const ownFiles = listen(paths, answer);
+
+  /** Whether the store was removed or replaced, or callers can no longer find this process. */
+  function isCutOff(): boolean {
+    return statSync(paths.database, { throwIfNoEntry: false })?.ino !== inode || !ownFiles.every(existsSync);
+  }
+
+  async function answer(line: string): Promise<WorkerReply> {
+    try {
+      const { build, method, input } = JSON.parse(line) as WorkerRequest;
+      if (build !== BUILD || isCutOff()) return await exit();
+      if (method !== "status") usedAtMs = Date.now();
+      return { output: await handle(worker, method, input) };
+    } catch (error) {
+      logFailure(paths, "worker", error, app.redact);
+      return {};
+    }
+  }
+
+  async function exit(): Promise<never> {
+    await backlog.cancel();
+    for (const file of ownFiles) rmSync(file, { force: true });
+    process.exit(0);
+  }
+
+  for (const signal of ["SIGTERM", "SIGINT", "SIGHUP"]) process.on(signal, exit);
+  backlog.request();
+  if (app.settings.worker) await app.embed("");
+
+  const idleMs = Number(process.env.KEEPSAKE_WORKER_IDLE_SECONDS || 600) * 1000;
+  while (!isCutOff() && (backlog.busy || Date.now() - usedAtMs < idleMs)) await Bun.sleep(WATCH_EVERY_MS);
+  await exit();
+}
