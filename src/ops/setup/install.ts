@@ -28,7 +28,9 @@ export async function chooseTargets(paths: Paths, names: readonly string[]): Pro
 
 /** Refuses, before anything is changed, if any file cannot be parsed or written. */
 export async function previewInstall(paths: Paths, plan: InstallPlan): Promise<ConnectionPlan[]> {
-  const connections = await Promise.all(plan.targets.map((target) => planConnect(paths, target, plan.binary)));
+  const connections = await Promise.all(
+    plan.targets.map((target) => planConnect(paths, target, plan.binary)),
+  );
   connections.forEach(assertApplicable);
   return connections;
 }

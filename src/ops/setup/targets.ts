@@ -15,7 +15,9 @@ export function storePaths(cwd: string): Paths {
 /** Every config folder of the named agents, or of all agents, whether or not it exists. */
 export async function possibleTargets(paths: Paths, names: readonly string[] = []): Promise<Target[]> {
   const agents = names.length > 0 ? await Promise.all([...new Set(names)].map(loadAgent)) : await allAgents();
-  return agents.flatMap((agent) => configFoldersOf(paths, agent).map((configFolder) => ({ agent, configFolder })));
+  return agents.flatMap((agent) =>
+    configFoldersOf(paths, agent).map((configFolder) => ({ agent, configFolder })),
+  );
 }
 
 export function isPresent(target: Target): boolean {

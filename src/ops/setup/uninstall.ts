@@ -19,7 +19,9 @@ export interface Uninstalled {
 /** Refuses, before anything is changed, if any file cannot be parsed or written. */
 export async function previewUninstall(paths: Paths, names: readonly string[]): Promise<ConnectionPlan[]> {
   const targets = await possibleTargets(paths, names);
-  const plans = await Promise.all(targets.map((target) => planDisconnect(paths, target, stableBinary(paths))));
+  const plans = await Promise.all(
+    targets.map((target) => planDisconnect(paths, target, stableBinary(paths))),
+  );
   plans.forEach(assertApplicable);
   return plans;
 }
@@ -44,10 +46,15 @@ export function dataPaths(paths: Paths): string[] {
   // SQLite's side files, the older log and a damaged database that was set aside all extend these names.
   const withSiblings = named.flatMap((path) =>
     (existsSync(dirname(path)) ? readdirSync(dirname(path)) : [])
-      .filter((name) => name === basename(path) || [".", "-"].some((mark) => name.startsWith(basename(path) + mark)))
+      .filter(
+        (name) =>
+          name === basename(path) || [".", "-"].some((mark) => name.startsWith(basename(path) + mark)),
+      )
       .map((name) => join(dirname(path), name)),
   );
-  return [...new Set([...withSiblings, paths.backups, join(paths.home, "agents.json")])].filter((path) => existsSync(path));
+  return [...new Set([...withSiblings, paths.backups, join(paths.home, "agents.json")])].filter((path) =>
+    existsSync(path),
+  );
 }
 
 /** Gives what is left in the home folder. */

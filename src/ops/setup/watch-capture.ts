@@ -20,7 +20,8 @@ export async function watchCapture(app: App, agent: Agent, event: HookEvent): Pr
   if (app.mode !== "on" || event.subagentId) return undefined;
   const fact = `first_prompt:${agent.name}`;
   const watched = JSON.parse(readFact(app.db, fact) ?? "null") as Watched | null;
-  const watch = (next: Watched | null): void => write(app.db, () => writeFact(app.db, fact, JSON.stringify(next)));
+  const watch = (next: Watched | null): void =>
+    write(app.db, () => writeFact(app.db, fact, JSON.stringify(next)));
   const emptySession = (id: string): Session | undefined => {
     const session = sessionById(app.db, id);
     return session?.lastTurnId === 0 && !session.withheld ? session : undefined;
