@@ -6,8 +6,9 @@ export interface Paths {
   home: string;
   database: string;
   vectors: string;
-  /** Pauses, exclusions and tombstones, which must outlast any restore of the database. */
-  ledger: string;
+  /** Pauses and exclusions. They and the tombstones must outlast any restore of the database. */
+  holds: string;
+  tombstones: string;
   backups: string;
   log: string;
   /** Files that can be made again: unpacked libraries, locks and sockets. */
@@ -26,7 +27,8 @@ export function resolvePaths(configuredDatabase?: string): Paths {
     home,
     database,
     vectors: `${database.replace(/\.db$/, "")}.vectors.db`,
-    ledger: join(home, "ledger.jsonl"),
+    holds: join(home, "holds.jsonl"),
+    tombstones: join(home, "tombstones.jsonl"),
     backups: join(home, "backups"),
     log: join(home, "keepsake.log"),
     runtime: join(home, "runtime"),

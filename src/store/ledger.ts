@@ -1,5 +1,5 @@
 /** What must never be stored. It lives outside the database, so it binds every sync, restore and import. */
-import { appendFileSync, mkdirSync } from "node:fs";
+import { appendFileSync, mkdirSync, statSync } from "node:fs";
 
 import { OWNER_ONLY_FILE, OWNER_ONLY_FOLDER, readJsonLines } from "../base/files";
 import type { Paths } from "../base/paths";
@@ -10,7 +10,7 @@ export type HoldReason = "pause" | "exclude" | "off" | "forget";
 export interface Hold {
   id: string;
   reason: HoldReason;
-  /** The folder finds the project again should the database be lost. */
+  /** The folder finds the project again should the database be lost. `forget` keeps only its hash. */
   project?: { id: string; root: string };
   sessionId?: string;
   fromMs: number;
@@ -21,32 +21,37 @@ export interface Hold {
 export interface Ledger {
   holds: Hold[];
   /** Ids of forgotten sessions and memories, and keys of forgotten turns. Never text. */
-  tombstones: Set<string>;
+  readonly tombstones: ReadonlySet<string>;
 }
 
-/** A later entry for the same hold replaces the earlier one. */
-type Entry = { hold: Hold } | { tombstones: string[] };
+let lastRead: { stamp: string; tombstones: Set<string> } | undefined;
 
 export function readLedger(paths: Paths): Ledger {
-  const holds = new Map<string, Hold>();
-  const tombstones = new Set<string>();
-  for (const entry of readJsonLines<Entry>(paths.ledger)) {
-    if ("hold" in entry) holds.set(entry.hold.id, entry.hold);
-    else for (const id of entry.tombstones) tombstones.add(id);
-  }
-  return { holds: [...holds.values()], tombstones };
+  // A later entry for the same hold replaces the earlier one.
+  const holds = new Map(readJsonLines<Hold>(paths.holds).map((hold) => [hold.id, hold]));
+  return {
+    holds: [...holds.values()],
+    // They can be many, and most hooks need none.
+    get tombstones() {
+      const stamp = `${paths.tombstones}:${statSync(paths.tombstones, { throwIfNoEntry: false })?.size}`;
+      if (lastRead?.stamp !== stamp) {
+        lastRead = { stamp, tombstones: new Set(readJsonLines<string[]>(paths.tombstones).flat()) };
+      }
+      return lastRead.tombstones;
+    },
+  };
 }
 
 export function saveHold(paths: Paths, hold: Omit<Hold, "id"> & { id?: string }): void {
-  append(paths, { hold: { ...hold, id: hold.id ?? crypto.randomUUID() } });
+  append(paths, paths.holds, { ...hold, id: hold.id ?? crypto.randomUUID() });
 }
 
 export function addTombstones(paths: Paths, ids: readonly string[]): void {
-  if (ids.length > 0) append(paths, { tombstones: [...ids] });
+  if (ids.length > 0) append(paths, paths.tombstones, ids);
 }
 
-function append(paths: Paths, entry: Entry): void {
+function append(paths: Paths, file: string, entry: unknown): void {
   mkdirSync(paths.home, { recursive: true, mode: OWNER_ONLY_FOLDER });
   // The leading line end keeps this entry whole after one that a crash cut short.
-  appendFileSync(paths.ledger, `\n${JSON.stringify(entry)}`, { mode: OWNER_ONLY_FILE, flush: true });
+  appendFileSync(file, `\n${JSON.stringify(entry)}`, { mode: OWNER_ONLY_FILE, flush: true });
 }

@@ -10,9 +10,10 @@ import type { App } from "../app";
 /** The holds that bear on the current project, and on one of its sessions if that is named. */
 export function holdsOn(app: App, ledger: Ledger, sessionId?: string): Hold[] {
   const folders = ledger.holds.length > 0 ? projectFolders(app.db, app.project) : [];
+  const names = [...folders, ...folders.map(hashOfFolder)];
   const holds = ledger.holds.filter((hold) =>
     hold.project
-      ? hold.project.id === app.project.id || folders.includes(hold.project.root)
+      ? hold.project.id === app.project.id || names.includes(hold.project.root)
       : hold.sessionId === undefined || hold.sessionId === sessionId,
   );
   return isExcludedBySettings(app) ? [...holds, { id: "settings", reason: "exclude", fromMs: 0 }] : holds;
@@ -32,7 +33,7 @@ export function activeHold(app: App): Hold | undefined {
 export function startHold(app: App, reason: "pause" | "exclude"): boolean {
   if (openHolds(app, reason).length > 0) return false;
   const fromMs = reason === "exclude" ? 0 : Date.now();
-  saveHold(app.paths, { reason, project: holdTarget(app.project), fromMs });
+  saveHold(app.paths, { reason, project: { id: app.project.id, root: app.project.root }, fromMs });
   return true;
 }
 
@@ -52,8 +53,12 @@ export function followSessionMode(app: App, sessionId: string): void {
   if (app.mode === "on" && open) saveHold(app.paths, { ...open, toMs: Date.now() });
 }
 
-export function holdTarget(project: Project): NonNullable<Hold["project"]> {
-  return { id: project.id, root: project.root };
+/** Bars a forgotten stretch of time in one project, without recording its name, or else in all. */
+export function holdForgotten(app: App, project: Project | undefined, fromMs: number, toMs: number): void {
+  const targets = project
+    ? projectFolders(app.db, project).map((folder) => ({ id: project.id, root: hashOfFolder(folder) }))
+    : [undefined];
+  for (const target of targets) saveHold(app.paths, { reason: "forget", project: target, fromMs, toMs });
 }
 
 export function isExcludedBySettings(app: App): boolean {
@@ -73,4 +78,8 @@ function openHolds(app: App, reason: HoldReason): Hold[] {
 /** Some agents write the first prompt just before they call any hook. */
 function startOfTurn(): number {
   return Date.now() - 10_000;
+}
+
+function hashOfFolder(folder: string): string {
+  return Bun.SHA256.hash(folder, "base64url");
 }

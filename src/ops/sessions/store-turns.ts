@@ -27,8 +27,9 @@ export function storeTurns(app: App, arrival: Arrival): number {
   const { db } = app;
   // Read under the write lock, so that a `forget` cannot slip in between.
   const ledger = readLedger(app.paths);
+  const { tombstones } = ledger;
   const holds = holdsOn(app, ledger, arrival.sessionId);
-  const forgotten = ledger.tombstones.has(arrival.sessionId);
+  const forgotten = tombstones.has(arrival.sessionId);
   const known = sessionById(db, arrival.sessionId);
   const excluded = !known && holds.some((hold) => hold.reason === "exclude" && hold.toMs === undefined);
   if (forgotten || excluded || (!known && arrival.turns.length === 0)) return 0;
@@ -37,9 +38,9 @@ export function storeTurns(app: App, arrival: Arrival): number {
   const indexables: Indexable[] = [];
   let added = 0;
   for (const turn of arrival.turns) {
-    const barred = isHeld(holds, turn.atMs) || ledger.tombstones.has(turn.key);
+    const barred = isHeld(holds, turn.atMs) || tombstones.has(turn.key);
     if (barred || hasPrivate(turn.text)) session.withheld = true;
-    if (turn.kind === "summary" && session.withheld) dropSummary(app, turn, ledger.tombstones);
+    if (turn.kind === "summary" && session.withheld) dropSummary(app, turn, tombstones);
     else if (!barred && addTurn(app, session, turn, indexables)) added++;
   }
   indexTexts(db, indexables);

@@ -1,0 +1,75 @@
+/** Keeps an automatic backup, and brings it back when the database is damaged. */
+import type { Database } from "bun:sqlite";
+import { copyFileSync, existsSync, readdirSync, renameSync, rmSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+
+import { errorCode } from "../base/errors";
+import type { Paths } from "../base/paths";
+import { type Backup, backUp, backupPath, listBackups } from "./backups";
+import { openSqlite, storeId, writeFact } from "./database";
+
+const DAMAGED = ".damaged-";
+
+export interface Restored {
+  /** Where the damaged file is now. */
+  setAside: string;
+  /** Absent when there was no sound backup, so that the store starts empty. */
+  backupMadeAtMs?: number;
+}
+
+/** Named after the store, so that a new and empty one never overwrites the backup of one that was lost. */
+export function makeAutomaticBackup(db: Database, paths: Paths): void {
+  backUp(db, paths, automaticLabel(storeId(db)));
+}
+
+export function automaticBackup(db: Database, paths: Paths): Backup | undefined {
+  return listBackups(paths).find((backup) => backup.path === backupPath(paths, automaticLabel(storeId(db))));
+}
+
+/** Reads the whole file. A fault other than damage, such as a lock, is thrown. */
+export function isDamaged(paths: Paths, path: string = paths.database): boolean {
+  try {
+    using db = openSqlite(paths, path, 2000);
+    return db.query("PRAGMA quick_check(1)").values()[0]?.[0] !== "ok";
+  } catch (error) {
+    if (/^SQLITE_(CORRUPT|NOTADB)/.test(errorCode(error) ?? "")) return true;
+    throw error;
+  }
+}
+
+/** Close the database and stop the worker first. The damaged file is never deleted. */
+export function restoreDatabase(paths: Paths): Restored {
+  const backup = listBackups(paths).find(({ path }) => path.endsWith(".db") && !isDamaged(paths, path));
+  const draft = `${paths.database}.restoring`;
+  const newStoreId = crypto.randomUUID().replaceAll("-", "");
+  if (backup) {
+    copyFileSync(backup.path, draft);
+    using db = openSqlite(paths, draft, 0);
+    // The backup will hand out passage ids again, so vectors made since must not be trusted.
+    writeFact(db, "store_id", newStoreId);
+    db.run("PRAGMA journal_mode = WAL");
+  }
+
+  const setAside = `${paths.database}${DAMAGED}${new Date().toISOString().replaceAll(":", "-")}`;
+  if (existsSync(`${paths.database}-wal`)) renameSync(`${paths.database}-wal`, `${setAside}-wal`);
+  rmSync(`${paths.database}-shm`, { force: true });
+  renameSync(paths.database, setAside);
+  if (backup) {
+    renameSync(draft, paths.database);
+    renameSync(backup.path, backupPath(paths, automaticLabel(newStoreId)));
+  }
+  return { setAside, backupMadeAtMs: backup?.madeAtMs };
+}
+
+/** Damaged databases that were set aside, and the backups of stores that were lost. */
+export function setAsideFiles(db: Database, paths: Paths): string[] {
+  const folder = dirname(paths.database);
+  const damaged = readdirSync(folder).filter((name) => name.startsWith(basename(paths.database) + DAMAGED));
+  const own = backupPath(paths, automaticLabel(storeId(db)));
+  const orphans = listBackups(paths).filter(({ path }) => /\.store-\w+\.db$/.test(path) && path !== own);
+  return [...damaged.map((name) => join(folder, name)), ...orphans.map((backup) => backup.path)];
+}
+
+function automaticLabel(id: string): string {
+  return `store-${id.slice(0, 8)}`;
+}
