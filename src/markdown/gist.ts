@@ -1,5 +1,5 @@
 /** Chooses what is worth saying of each note: only what the model cannot tell from its name or has not been told. */
-import { eachTerm, termsOf } from "../rank/terms";
+import { termsOf } from "../rank/terms";
 import { type Note, stemOf } from "./note";
 import { plainText, proseLines } from "./sections";
 
@@ -11,8 +11,9 @@ export interface Gist {
 }
 
 /** A long note has shown its subject by then. */
-const SAMPLED_CHARS = 6000;
-const MAX_KEYWORDS = 16;
+const SAMPLED_CHARS = 4000;
+const MAX_KEYWORDS = 10;
+const MAX_WORD_CHARS = 30;
 /** A description with fewer new terms than this repeats what the model knows. */
 const MIN_NEW_SHARE = 0.5;
 
@@ -24,7 +25,7 @@ interface Word {
 /** `told` holds, by a note's name, what the model has read about it. */
 export function gistsOf(notes: readonly Note[], told: ReadonlyMap<string, string>): Gist[] {
   const words = notes.map(weighWords);
-  const notesByTerm = countHolders(words.map((note) => note.keys()));
+  const notesByWord = countHolders(words.map((note) => note.keys()));
   const headings = notes.map(topHeadings);
   const notesByHeading = countHolders(headings.map((all) => new Set(all.map((one) => one.toLowerCase()))));
   const headedNotes = headings.filter((all) => all.length > 0).length;
@@ -47,20 +48,18 @@ export function gistsOf(notes: readonly Note[], told: ReadonlyMap<string, string
     const description = candidates.find(
       (text) => text && newShare(text, known) > 0 && newShare(text, toldTerms) >= MIN_NEW_SHARE,
     );
-    const keywords = Array.from(words[at]!)
-      .filter(([term, word]) => word.weight > 1 && !known.has(term))
-      .map(([term, word]) => ({
-        shown: word.shown,
-        score: Math.sqrt(word.weight) * Math.log((notes.length + 0.5) / notesByTerm.get(term)!),
-        common: notesByTerm.get(term)! > Math.max(1, notes.length / 2),
-      }))
-      .filter((word) => !word.common)
-      .sort((a, b) => b.score - a.score);
+    const rare: Word[] = [];
+    words[at]!.forEach(({ shown, weight }, key) => {
+      if (weight === 1) return;
+      const holders = notesByWord.get(key)!;
+      if (holders > Math.max(1, notes.length / 3)) return;
+      rare.push({ shown, weight: weight * Math.log((notes.length + 1) / holders) });
+    });
     return {
       headings: own,
       // Once the index has summed a note up, its opening line is no better summary.
       description: told.has(note.name) && description !== note.description ? "" : (description ?? ""),
-      keywords: keywords.slice(0, MAX_KEYWORDS).map((word) => word.shown),
+      keywords: chooseKeywords(rare.sort((a, b) => b.weight - a.weight), known),
     };
   });
 }
@@ -84,23 +83,30 @@ function openingLine(note: Note): string | undefined {
 function weighWords(note: Note): Map<string, Word> {
   const words = new Map<string, Word>();
   const weigh = (text: string, weight: number): void => {
-    let lastStart = -1;
-    eachTerm(text, (term, start, end) => {
-      // The first term of a word is the whole of it; the parts of `camelCase` follow.
-      if (start === lastStart) return;
-      lastStart = start;
-      const first = text.charCodeAt(start);
-      if (first <= 0x39 || (end - start < 3 && first < 0x80) || end - start > 30) return;
-      const added = text[start - 1] === "`" ? weight + 1 : weight;
-      const word = words.get(term);
-      if (word) word.weight += added;
-      else words.set(term, { shown: text.slice(start, end), weight: added });
-    });
+    for (const found of text.slice(0, SAMPLED_CHARS).match(/`?[A-Za-zÀ-ÖØ-öø-\u0dff][\dA-Za-zÀ-ÖØ-öø-\u0dff]{2,}/g) ?? []) {
+      const isCode = found[0] === "`";
+      const shown = isCode ? found.slice(1) : found;
+      const key = shown.toLowerCase();
+      const word = words.get(key);
+      if (word) word.weight += isCode ? weight + 1 : weight;
+      else if (shown.length <= MAX_WORD_CHARS) words.set(key, { shown, weight: isCode ? weight + 1 : weight });
+    }
   };
-  weigh(note.description?.slice(0, SAMPLED_CHARS) ?? "", 3);
+  weigh(note.description ?? "", 2);
   // A link's words are another note's subject.
-  weigh(note.body.slice(0, SAMPLED_CHARS).replace(/\[\[[^[\]]*\]\]|\]\([^()]*\)/g, " "), 1);
+  weigh(note.body.replace(/\[\[[^[\]]*\]\]|\]\([^()]*\)|\[redacted\]/g, " "), 1);
   return words;
+}
+
+/** Only the best words are stemmed, because stemming them all would be most of a cold start's work. */
+function chooseKeywords(ranked: readonly Word[], known: ReadonlySet<string>): string[] {
+  const keywords = new Map<string, string>();
+  for (const { shown } of ranked) {
+    const [term] = termsOf(shown);
+    if (term && !known.has(term) && !keywords.has(term)) keywords.set(term, shown);
+    if (keywords.size === MAX_KEYWORDS) break;
+  }
+  return [...keywords.values()];
 }
 
 function countHolders(holders: readonly Iterable<string>[]): Map<string, number> {

@@ -1,4 +1,4 @@
-/** What a note points to: other notes by link, and a project's files by name. */
+/** What a note points to. */
 import { posix } from "node:path";
 
 import { type Note, stemOf } from "./note";
@@ -69,16 +69,4 @@ export function linkResolver(notes: readonly Pick<Note, "name" | "title">[]): Re
       byPath.get(pathKey(target)) ?? byPath.get(pathKey(`${target}.md`)) ?? byWikiName.get(wikiKey(target))
     );
   };
-}
-
-/** Words that read as a file: a path with an extension, or a file name between code marks. */
-export function namedFiles(body: string): string[] {
-  const files = new Set<string>();
-  for (const { 0: word, index } of body.matchAll(/[\p{L}\p{N}_.@~$*{}/\\-]{3,}/gu)) {
-    if (!word.includes(".") || word.length > 300) continue;
-    const path = word.replaceAll("\\", "/").replace(/^\.\/|\.+$|^\*\*|\*\*\.?$/g, "");
-    if (!/[^/]\.[a-z][a-z\d]{0,7}$/.test(path) || /^\/\/|[$*{}]|\.\.\./.test(path)) continue;
-    if (path.includes("/") || (body[index - 1] === "`" && body[index + word.length] !== "(")) files.add(path);
-  }
-  return [...files];
 }

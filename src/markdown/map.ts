@@ -1,5 +1,4 @@
 /** Lays the map out within a budget: full lines, then shorter ones, then names alone, then a count of the rest. */
-import { termsOf } from "../rank/terms";
 import type { Gist } from "./gist";
 
 export interface MapEntry {
@@ -17,9 +16,11 @@ const MAX_SUMMARY_BYTES = 240;
 /** A description cut shorter than this says less than keywords do. */
 const MIN_DESCRIPTION_BYTES = 48;
 const MIN_DETAIL_BYTES = 12;
+const MIN_HEADING_BYTES = 28;
 const MAX_HEADING_BYTES = 80;
 const MAX_KEYWORDS = 6;
 
+const encoder = new TextEncoder();
 const bytes = (text: string): number => Buffer.byteLength(text);
 
 /** `entries` come in the order to show. `rest` words the line for those that are left out. */
@@ -30,13 +31,11 @@ export function drawMap(
 ): string {
   const names = layOut(entries, 0);
   if (bytes(names) > budgetBytes) return drawSome(entries, budgetBytes, rest);
-  const fullest = layOut(entries, MAX_DETAIL_BYTES);
-  if (bytes(fullest) <= budgetBytes) return fullest;
   // Short notes leave room over, which the others share.
-  let [fitting, low, high] = [names, MIN_DETAIL_BYTES, MAX_DETAIL_BYTES];
+  let [fitting, low, high] = [names, MIN_DETAIL_BYTES, MAX_DETAIL_BYTES + 1];
   let tried = Math.floor((budgetBytes - bytes(names)) / entries.length);
   while (high - low > 3) {
-    tried = Math.max(tried, low);
+    tried = Math.min(Math.max(tried, low), MAX_DETAIL_BYTES);
     const text = layOut(entries, tried);
     if (bytes(text) <= budgetBytes) [fitting, low] = [text, tried + 1];
     else high = tried;
@@ -75,13 +74,7 @@ function layOut(entries: readonly MapEntry[], detailBytes: number): string {
 
 /** Headings have the first claim on the room, then the description, then keywords that neither has shown. */
 function describe(gist: Gist, limitBytes: number): string {
-  const titles = gist.headings.map(
-    (heading) => `§ ${clip(heading, Math.min(MAX_HEADING_BYTES, limitBytes - 3))}`,
-  );
-  const fitting = takeFitting(titles, limitBytes, 1);
-  const headings =
-    fitting.join(" ") + (fitting.length < titles.length ? ` +${titles.length - fitting.length}` : "");
-
+  const headings = listHeadings(gist.headings, limitBytes);
   let roomBytes = Math.min(limitBytes - bytes(headings), MAX_SUMMARY_BYTES);
   const cutBytes = Math.floor(roomBytes * 0.75);
   const description =
@@ -92,10 +85,22 @@ function describe(gist: Gist, limitBytes: number): string {
         : "";
   roomBytes -= bytes(description) + 3;
 
-  const shown = new Set(termsOf(`${description} ${headings}`));
-  const fresh = gist.keywords.filter((word) => !shown.has(termsOf(word)[0] ?? ""));
+  const shown = `${description} ${headings}`.toLowerCase();
+  const fresh = gist.keywords.filter((word) => !shown.includes(word.toLowerCase()));
   const keywords = takeFitting(fresh.slice(0, MAX_KEYWORDS), roomBytes, 2).join(", ");
-  return [description, headings.trim(), keywords && `(${keywords})`].filter(Boolean).join(" ");
+  return [description, headings, keywords && `(${keywords})`].filter(Boolean).join(" ");
+}
+
+/** Long headings are cut before any is left out. */
+function listHeadings(headings: readonly string[], limitBytes: number): string {
+  if (headings.length === 0 || limitBytes < MIN_HEADING_BYTES) return "";
+  const list = (eachBytes: number): string[] => headings.map((heading) => `§ ${clip(heading, eachBytes)}`);
+  const whole = list(MAX_HEADING_BYTES).join(" ");
+  if (bytes(whole) <= limitBytes) return whole;
+  const shareBytes = Math.floor(limitBytes / headings.length) - bytes(" § ");
+  const fitting = takeFitting(list(Math.max(shareBytes, MIN_HEADING_BYTES)), limitBytes, 1);
+  const leftOut = headings.length - fitting.length;
+  return fitting.join(" ") + (leftOut > 0 && fitting.length > 0 ? ` +${leftOut}` : "");
 }
 
 function takeFitting(items: readonly string[], limitBytes: number, gapBytes: number): string[] {
@@ -107,7 +112,7 @@ function takeFitting(items: readonly string[], limitBytes: number, gapBytes: num
 /** Cuts at a word's end where there is one. */
 function clip(text: string, limitBytes: number): string {
   if (bytes(text) <= limitBytes) return text;
-  const { read } = new TextEncoder().encodeInto(text, new Uint8Array(Math.max(0, limitBytes - bytes("…"))));
+  const { read } = encoder.encodeInto(text, new Uint8Array(Math.max(0, limitBytes - bytes("…"))));
   const space = text.lastIndexOf(" ", read);
   const kept = text.slice(0, space > read / 2 ? space : read).replace(/[\s,;:—(-]+$/, "");
   return kept && `${kept}…`;

@@ -16,10 +16,6 @@ export interface Note {
   sections: Section[];
 }
 
-export function isNoteName(name: string): boolean {
-  return /\.(?:md|markdown)$/i.test(name);
-}
-
 /** The last part of a note's name, without its extension. */
 export function stemOf(name: string): string {
   return name.slice(name.lastIndexOf("/") + 1).replace(/\.(?:md|markdown)$/i, "");

@@ -1,0 +1,115 @@
+/** Lists a folder's notes without reading them, which is all that a hook does while nothing has changed. */
+import { readdirSync, realpathSync, statSync } from "node:fs";
+import { sep } from "node:path";
+
+import { errorCode } from "../../base/errors";
+import { LIMITS } from "../../base/limits";
+
+const MAX_NOTES = 5000;
+/** Bounds the walk of a folder that holds much else, such as a whole repository. */
+const MAX_ENTRIES = 50_000;
+
+export interface NoteFolder {
+  /** With links resolved. */
+  path: string;
+  /** The agent that loads this folder's index by itself. */
+  loadedBy?: string;
+  /** Whether a link in it may lead to this real path. */
+  mayFollow(target: string): boolean;
+}
+
+export interface NoteFile {
+  /** Its path within the folder, with `/` between the parts. */
+  name: string;
+  path: string;
+  /** Changes whenever the file does, even if its size and date are kept. */
+  stamp: string;
+  modifiedAtMs: number;
+}
+
+export interface Skipped {
+  path: string;
+  reason: string;
+}
+
+export interface Listing {
+  folder: NoteFolder;
+  files: NoteFile[];
+  skipped: Skipped[];
+}
+
+export const LEADS_OUTSIDE = "it leads outside the project; to allow that, add its folder to notes.folders in your own keepsake.toml";
+
+export function listNotes(folder: NoteFolder): Listing {
+  const listing: Listing = { folder, files: [], skipped: [] };
+  const skip = (path: string, reason: string): void => void listing.skipped.push({ path, reason });
+  const seen = new Set<string>();
+  // Links wait until last, so that a note which has its own name too is listed under that.
+  const links: [name: string, path: string][] = [];
+  let entryCount = 0;
+
+  function visit(name: string, path: string, realPath: string): void {
+    const stats = statSync(realPath);
+    if (stats.isDirectory()) return walk(`${name}/`, path, realPath);
+    if (!isNoteName(name) || seen.has(realPath)) return;
+    seen.add(realPath);
+    if (!stats.isFile()) return skip(path, "it is not a regular file");
+    if (stats.size > LIMITS.noteBytes) return skip(path, `it is over ${LIMITS.noteBytes / 1024 ** 2} MB; split it`);
+    const stamp = `${stats.size}:${stats.mtimeMs}:${stats.ctimeMs}`;
+    listing.files.push({ name, path, stamp, modifiedAtMs: stats.mtimeMs });
+  }
+
+  function walk(prefix: string, path: string, realPath: string): void {
+    if (seen.has(realPath)) return skip(path, "it links to a folder that is read already");
+    seen.add(realPath);
+    for (const entry of readdirSync(realPath, { withFileTypes: true })) {
+      if (++entryCount > MAX_ENTRIES || listing.files.length > MAX_NOTES) return;
+      if (entry.name[0] === "." || entry.name === "node_modules") continue;
+      const [name, inner] = [prefix + entry.name, path + sep + entry.name];
+      if (entry.isSymbolicLink()) links.push([name, inner]);
+      else if (entry.isDirectory() || isNoteName(name)) attempt(inner, () => visit(name, inner, realPath + sep + entry.name));
+    }
+  }
+
+  function attempt(path: string, step: () => void): void {
+    try {
+      step();
+    } catch (error) {
+      skip(path, whyUnreadable(error));
+    }
+  }
+
+  attempt(folder.path, () => walk("", folder.path, folder.path));
+  for (const [name, path] of links) {
+    attempt(path, () => {
+      const target = realpathSync(path);
+      if (!folder.mayFollow(target)) skip(path, LEADS_OUTSIDE);
+      else if (`${folder.path}${sep}`.startsWith(target + sep)) skip(path, "its links go round in a loop");
+      else visit(name, path, target);
+    });
+  }
+  if (entryCount > MAX_ENTRIES || listing.files.length > MAX_NOTES) {
+    skip(folder.path, `only part of it is read, as it holds over ${MAX_NOTES} notes or ${MAX_ENTRIES} files`);
+  }
+  listing.files = listing.files.slice(0, MAX_NOTES).sort((a, b) => (a.name < b.name ? -1 : 1));
+  return listing;
+}
+
+export function whyUnreadable(error: unknown): string {
+  const code = errorCode(error);
+  if (code === undefined) throw error;
+  if (code === "ELOOP") return "its links go round in a loop";
+  return code === "ENOENT" ? "it leads nowhere" : `it cannot be read (${code})`;
+}
+
+/** Changes when a note is added, edited, renamed or deleted, or when `rules` do. */
+export function stampOf({ files }: Listing, rules: string): string {
+  let text = rules;
+  for (const file of files) text += `\0${file.name}\0${file.stamp}`;
+  return Bun.hash(text).toString(36);
+}
+
+function isNoteName(name: string): boolean {
+  const lowerCase = name.toLowerCase();
+  return lowerCase.endsWith(".md") || lowerCase.endsWith(".markdown");
+}

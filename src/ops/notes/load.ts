@@ -1,0 +1,30 @@
+import { readFileSync } from "node:fs";
+
+import type { Redact } from "../../base/redacted";
+import { parseNote, type Note } from "../../markdown/note";
+import { whyUnreadable, type NoteFile, type Skipped } from "./listing";
+
+export interface LoadedNote extends Note {
+  file: NoteFile;
+  /** The file as it is, which may be measured but never stored or shown. */
+  unmasked: string;
+}
+
+/** A file that cannot be read is added to `skipped`. */
+export function loadNotes(files: readonly NoteFile[], redact: Redact, skipped: Skipped[]): LoadedNote[] {
+  const decoder = new TextDecoder();
+  return files.flatMap((file) => {
+    let unmasked: string;
+    try {
+      unmasked = decoder.decode(readFileSync(file.path));
+    } catch (error) {
+      skipped.push({ path: file.path, reason: whyUnreadable(error) });
+      return [];
+    }
+    if (unmasked.includes("\0")) {
+      skipped.push({ path: file.path, reason: "it is not UTF-8 text; save it as UTF-8" });
+      return [];
+    }
+    return [{ ...parseNote(file.name, unmasked, redact), file, unmasked }];
+  });
+}
