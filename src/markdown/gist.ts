@@ -59,7 +59,10 @@ export function gistsOf(notes: readonly Note[], told: ReadonlyMap<string, string
       headings: own,
       // Once the index has summed a note up, its opening line is no better summary.
       description: told.has(note.name) && description !== note.description ? "" : (description ?? ""),
-      keywords: chooseKeywords(rare.sort((a, b) => b.weight - a.weight), known),
+      keywords: chooseKeywords(
+        rare.sort((a, b) => b.weight - a.weight),
+        known,
+      ),
     };
   });
 }
@@ -83,13 +86,16 @@ function openingLine(note: Note): string | undefined {
 function weighWords(note: Note): Map<string, Word> {
   const words = new Map<string, Word>();
   const weigh = (text: string, weight: number): void => {
-    for (const found of text.slice(0, SAMPLED_CHARS).match(/`?[A-Za-zÀ-ÖØ-öø-\u0dff][\dA-Za-zÀ-ÖØ-öø-\u0dff]{2,}/g) ?? []) {
+    for (const found of text
+      .slice(0, SAMPLED_CHARS)
+      .match(/`?[A-Za-zÀ-ÖØ-öø-\u0dff][\dA-Za-zÀ-ÖØ-öø-\u0dff]{2,}/g) ?? []) {
       const isCode = found[0] === "`";
       const shown = isCode ? found.slice(1) : found;
       const key = shown.toLowerCase();
       const word = words.get(key);
       if (word) word.weight += isCode ? weight + 1 : weight;
-      else if (shown.length <= MAX_WORD_CHARS) words.set(key, { shown, weight: isCode ? weight + 1 : weight });
+      else if (shown.length <= MAX_WORD_CHARS)
+        words.set(key, { shown, weight: isCode ? weight + 1 : weight });
     }
   };
   weigh(note.description ?? "", 2);

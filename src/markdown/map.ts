@@ -29,6 +29,7 @@ export function drawMap(
   budgetBytes: number,
   rest: (count: number) => string,
 ): string {
+  if (entries.length === 0) return "";
   const names = layOut(entries, 0);
   if (bytes(names) > budgetBytes) return drawSome(entries, budgetBytes, rest);
   // Short notes leave room over, which the others share.

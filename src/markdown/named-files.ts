@@ -1,4 +1,4 @@
-import { reshape, type Redacted } from "../base/redacted";
+import { type Redacted, reshape } from "../base/redacted";
 import type { Note } from "./note";
 
 export interface NamedFile {
@@ -18,10 +18,14 @@ export function namedFiles(note: Note): NamedFile[] {
     for (const { 0: word, index } of line.matchAll(/[\w\u00c0-\u1fff\u3040-\ud7a3.@~$*{}/\\-]{4,}/g)) {
       if (!word.includes(".") || word.length > MAX_PATH_CHARS) continue;
       const path = word.replaceAll("\\", "/").replace(/^\*\*(?!\/)|^\.\/|(?:\*\*)?\.?$/g, "");
-      if (files.has(path) || !/[^/]\.[a-z][a-z\d]{0,7}$/.test(path) || /^\/\/|[$*{}]|\.\.\./.test(path)) continue;
+      if (files.has(path) || !/[^/]\.[a-z][a-z\d]{0,7}$/.test(path) || /^\/\/|[$*{}]|\.\.\./.test(path))
+        continue;
       if (!path.includes("/") && (line[index - 1] !== "`" || line[index + word.length] === "(")) continue;
       const around = (text: string): string =>
-        text.slice(Math.max(0, index - AROUND_CHARS), index + word.length + AROUND_CHARS).trim().toWellFormed();
+        text
+          .slice(Math.max(0, index - AROUND_CHARS), index + word.length + AROUND_CHARS)
+          .trim()
+          .toWellFormed();
       files.set(path, { path, line: note.bodyLine + at, text: reshape(line, around) });
     }
   }

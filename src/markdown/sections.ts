@@ -1,5 +1,8 @@
 /** Finds headings line by line, because the index needs their places and Bun's parser gives none. */
 
+/** A heading is stored with every passage under it. */
+const MAX_HEADING_CHARS = 200;
+
 export interface Section {
   /** Absent for the text before the first heading. */
   heading?: string;
@@ -59,7 +62,7 @@ export function splitSections(body: string): Section[] {
     .map(({ heading, level, from, contentFrom }, at): Section => {
       const to = starts[at + 1]?.from ?? lines.length;
       return {
-        heading: heading || undefined,
+        heading: heading?.slice(0, MAX_HEADING_CHARS).toWellFormed() || undefined,
         level,
         lineOffset: from,
         text: lines.slice(from, to).join("\n").trimEnd(),

@@ -39,11 +39,16 @@ export function folderAt(db: Database, path: string): StoredFolder | undefined {
 }
 
 export function allNoteFolders(db: Database): StoredFolder[] {
-  return db.query("SELECT * FROM note_folders ORDER BY id").all().map((row) => fromRow<StoredFolder>(row));
+  return db
+    .query("SELECT * FROM note_folders ORDER BY id")
+    .all()
+    .map((row) => fromRow<StoredFolder>(row));
 }
 
 export function insertFolder(db: Database, path: string, rules: string): number {
-  return Number(db.query("INSERT INTO note_folders (path, rules) VALUES (?, ?)").run(path, rules).lastInsertRowid);
+  return Number(
+    db.query("INSERT INTO note_folders (path, rules) VALUES (?, ?)").run(path, rules).lastInsertRowid,
+  );
 }
 
 /** Without a stamp, the folder is known to be partly indexed. */
@@ -59,7 +64,9 @@ export function deleteFolder(db: Database, id: number): void {
 
 export function noteStamps(db: Database, folderId: number): { id: number; name: string; stamp: string }[] {
   return db
-    .query<{ id: number; name: string; stamp: string }, [number]>("SELECT id, name, stamp FROM notes WHERE folder_id = ?")
+    .query<{ id: number; name: string; stamp: string }, [number]>(
+      "SELECT id, name, stamp FROM notes WHERE folder_id = ?",
+    )
     .all(folderId);
 }
 
@@ -76,7 +83,14 @@ export function saveNote(
          description = excluded.description, modified_at_ms = excluded.modified_at_ms
        RETURNING id`,
     )
-    .get(note.folderId, note.name, note.stamp, note.title ?? null, note.description ?? null, Math.round(note.modifiedAtMs))!;
+    .get(
+      note.folderId,
+      note.name,
+      note.stamp,
+      note.title ?? null,
+      note.description ?? null,
+      Math.round(note.modifiedAtMs),
+    )!;
   removeSource(db, "notes", id);
   db.query("DELETE FROM note_mentions WHERE note_id = ?").run(id);
   for (const { path, line, text } of mentions) {
@@ -103,11 +117,17 @@ export function notesIn(db: Database, folderId: number): StoredNote[] {
 }
 
 export function countNotes(db: Database, folderId: number): number {
-  return db.query<{ count: number }, [number]>("SELECT count(*) AS count FROM notes WHERE folder_id = ?").get(folderId)!.count;
+  return db
+    .query<{ count: number }, [number]>("SELECT count(*) AS count FROM notes WHERE folder_id = ?")
+    .get(folderId)!.count;
 }
 
 /** The fullest spelling first, then the newest note. */
-export function notesMentioning(db: Database, folderId: number, spellings: readonly string[]): (StoredNote & Mention)[] {
+export function notesMentioning(
+  db: Database,
+  folderId: number,
+  spellings: readonly string[],
+): (StoredNote & Mention)[] {
   return db
     .query(
       `SELECT ${COLUMNS}, note_mentions.path, line, text FROM ${TABLES} JOIN note_mentions ON note_id = notes.id

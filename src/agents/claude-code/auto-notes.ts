@@ -6,7 +6,7 @@ import { readTextIfPresent } from "../../base/files";
 import { LIMITS } from "../../base/limits";
 import { expandHome } from "../../base/paths";
 import type { AutoNotes } from "../agent";
-import { fieldsOf, textOf, type Fields } from "../fields";
+import { type Fields, fieldsOf, textOf } from "../fields";
 
 const MAX_NAME_CHARS = 200;
 
@@ -18,7 +18,10 @@ export const autoNotes: AutoNotes = {
       [launchFolder, projectRoot].map((folder) => join(folder, ".claude", name)),
     );
     // The first to set a key wins.
-    const layers = [...new Set([...projectFiles, userFile])].map((file) => ({ file, values: readSettings(file) }));
+    const layers = [...new Set([...projectFiles, userFile])].map((file) => ({
+      file,
+      values: readSettings(file),
+    }));
     const enabled = layers.map(({ values }) => values.autoMemoryEnabled).find((value) => value !== undefined);
     if (enabled === false) return undefined;
     for (const { file, values } of layers) {

@@ -25,6 +25,7 @@ export interface NoteFile {
   /** Changes whenever the file does, even if its size and date are kept. */
   stamp: string;
   modifiedAtMs: number;
+  sizeBytes: number;
 }
 
 export interface Skipped {
@@ -38,7 +39,8 @@ export interface Listing {
   skipped: Skipped[];
 }
 
-export const LEADS_OUTSIDE = "it leads outside the project; to allow that, add its folder to notes.folders in your own keepsake.toml";
+export const LEADS_OUTSIDE =
+  "it leads outside the project; to allow that, add its folder to notes.folders in your own keepsake.toml";
 
 export function listNotes(folder: NoteFolder): Listing {
   const listing: Listing = { folder, files: [], skipped: [] };
@@ -54,9 +56,10 @@ export function listNotes(folder: NoteFolder): Listing {
     if (!isNoteName(name) || seen.has(realPath)) return;
     seen.add(realPath);
     if (!stats.isFile()) return skip(path, "it is not a regular file");
-    if (stats.size > LIMITS.noteBytes) return skip(path, `it is over ${LIMITS.noteBytes / 1024 ** 2} MB; split it`);
+    if (stats.size > LIMITS.noteBytes)
+      return skip(path, `it is over ${LIMITS.noteBytes / 1024 ** 2} MB; split it`);
     const stamp = `${stats.size}:${stats.mtimeMs}:${stats.ctimeMs}`;
-    listing.files.push({ name, path, stamp, modifiedAtMs: stats.mtimeMs });
+    listing.files.push({ name, path, stamp, modifiedAtMs: stats.mtimeMs, sizeBytes: stats.size });
   }
 
   function walk(prefix: string, path: string, realPath: string): void {
@@ -67,7 +70,8 @@ export function listNotes(folder: NoteFolder): Listing {
       if (entry.name[0] === "." || entry.name === "node_modules") continue;
       const [name, inner] = [prefix + entry.name, path + sep + entry.name];
       if (entry.isSymbolicLink()) links.push([name, inner]);
-      else if (entry.isDirectory() || isNoteName(name)) attempt(inner, () => visit(name, inner, realPath + sep + entry.name));
+      else if (entry.isDirectory() || isNoteName(name))
+        attempt(inner, () => visit(name, inner, realPath + sep + entry.name));
     }
   }
 

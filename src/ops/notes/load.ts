@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 
 import type { Redact } from "../../base/redacted";
-import { parseNote, type Note } from "../../markdown/note";
-import { whyUnreadable, type NoteFile, type Skipped } from "./listing";
+import { type Note, parseNote } from "../../markdown/note";
+import { type NoteFile, type Skipped, whyUnreadable } from "./listing";
 
 export interface LoadedNote extends Note {
   file: NoteFile;

@@ -1,0 +1,64 @@
+/** Reads the current project's notes from their files. No path that a caller gives is ever opened. */
+import { UserError } from "../../base/errors";
+import type { Redacted } from "../../base/redacted";
+import { linkResolver, linksOf } from "../../markdown/links";
+import type { App } from "../app";
+import { findNoteFolders } from "./folders";
+import { listNotes, type Skipped } from "./listing";
+import { type LoadedNote, loadNotes } from "./load";
+
+export interface NoteSummary {
+  path: string;
+  /** Its path within its folder. */
+  name: string;
+  title?: Redacted;
+  description?: Redacted;
+  headings: string[];
+  modifiedAtMs: number;
+}
+
+export interface NoteText extends NoteSummary {
+  /** Markdown, without the front matter. */
+  body: Redacted;
+  /** The line of the file that the body starts on. */
+  bodyLine: number;
+}
+
+export interface NoteGraph {
+  notes: NoteSummary[];
+  /** By the notes' paths. */
+  links: { from: string; to: string }[];
+}
+
+/** `wanted` is a note's path, or its name within its folder. */
+export async function readNote(app: App, wanted: string): Promise<NoteText> {
+  const files = (await findNoteFolders(app)).folders.flatMap((folder) => listNotes(folder).files);
+  const file = files.find(({ path, name }) => path === wanted || name === wanted);
+  const skipped: Skipped[] = [];
+  const [note] = loadNotes(file ? [file] : [], app.redact, skipped);
+  if (note) return { ...summarise(note), body: note.body, bodyLine: note.bodyLine };
+  const why = skipped[0]?.reason ?? "this project has no such note";
+  throw new UserError(`${wanted} cannot be shown: ${why}.`, { remedy: "`keepsake map` lists the notes." });
+}
+
+export async function noteGraph(app: App): Promise<NoteGraph> {
+  const graph: NoteGraph = { notes: [], links: [] };
+  for (const folder of (await findNoteFolders(app)).folders) {
+    const notes = loadNotes(listNotes(folder).files, app.redact, []);
+    const pathByName = new Map(notes.map(({ name, file }) => [name, file.path]));
+    const resolve = linkResolver(notes);
+    for (const note of notes) {
+      graph.notes.push(summarise(note));
+      for (const name of new Set(linksOf(note).map((link) => resolve(note.name, link)))) {
+        if (name !== undefined && name !== note.name)
+          graph.links.push({ from: note.file.path, to: pathByName.get(name)! });
+      }
+    }
+  }
+  return graph;
+}
+
+function summarise({ file, name, title, description, sections }: LoadedNote): NoteSummary {
+  const headings = sections.flatMap((section) => section.heading ?? []);
+  return { path: file.path, name, title, description, headings, modifiedAtMs: file.modifiedAtMs };
+}

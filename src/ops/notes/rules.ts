@@ -1,0 +1,12 @@
+import type { Settings } from "../../base/setting-keys";
+import { REDACTION_VERSION } from "../../redact/redact";
+
+/** Raise it when notes are read or cut in another way, so that they are indexed again. */
+const READING_VERSION = 1;
+
+/** Stands for all that decides how a file becomes stored text. A hash, because a pattern may spell a secret. */
+export function rulesStamp(settings: Settings): string {
+  return Bun.hash([READING_VERSION, REDACTION_VERSION, ...settings["privacy.patterns"]].join("\0")).toString(
+    36,
+  );
+}
