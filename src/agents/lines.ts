@@ -1,11 +1,11 @@
 /** Reads a growing JSONL file from where the last read stopped, in bounded memory. */
 import { closeSync, fstatSync, openSync, readSync } from "node:fs";
 
+import { LIMITS } from "../base/limits";
 import type { Turn } from "../base/turn";
 import type { TranscriptPart } from "./agent";
 import { type Fields, isFields } from "./fields";
 
-const MAX_LINE_BYTES = 64 * 1024 * 1024;
 const CHUNK_BYTES = 256 * 1024;
 const NEWLINE = 0x0a;
 const CLOSING_BRACE = 0x7d;
@@ -129,12 +129,12 @@ function* linesFrom(file: number, sizeBytes: number, cursor: Cursor, stopBytes: 
 
     if (cursor.skipping) {
       cursor.offsetBytes += chunk.length;
-    } else if (chunk.length > MAX_LINE_BYTES) {
+    } else if (chunk.length > LIMITS.transcriptLineBytes) {
       cursor.offsetBytes += chunk.length;
       cursor.skipping = true;
       yield { offsetBytes: chunkOffset, open: false };
     } else if (chunk.length === buffer.length) {
-      buffer = Buffer.allocUnsafe(Math.min(buffer.length * 8, MAX_LINE_BYTES + 1));
+      buffer = Buffer.allocUnsafe(Math.min(buffer.length * 8, LIMITS.transcriptLineBytes + 1));
     } else {
       cursor.offsetBytes += chunk.length;
       yield { bytes: chunk, offsetBytes: chunkOffset, open: true };
