@@ -137,3 +137,9 @@ export function notesMentioning(
     .all(folderId, JSON.stringify(spellings))
     .map((row) => fromRow<StoredNote & Mention>(row));
 }
+
+/** They are indexed again by the next query or sync. */
+export function deleteAllNotes(db: Database): void {
+  for (const { id } of allNoteFolders(db)) deleteFolder(db, id);
+  clearMaps(db);
+}
