@@ -2,7 +2,7 @@
 import type { StoredTurn } from "../base/turn";
 import { oneLine } from "../base/wording";
 import type { SectionName } from "./brief";
-import { ABANDONS, DECIDES, DEFERS, INSISTS, LOOKS_AHEAD, NARRATES, OFFERS } from "./cues";
+import { ABANDONS, DECIDES, DEFERS, FILLER, INSISTS, LOOKS_AHEAD, NARRATES, OFFERS } from "./cues";
 import { type Exchange, isRoutine } from "./exchanges";
 import { type Sentence, sentencesOf } from "./sentences";
 
@@ -21,13 +21,13 @@ const WEIGHTS = {
   plan: 0.45,
   summary: 0.35,
   lastReply: 1.4,
-  opensReply: 1.5,
+  opensReply: 2,
   opensHeading: 1.2,
   cued: 1.4,
   minor: 0.75,
   offer: 0.5,
   /** The share that the session's first turn loses against its last. */
-  lateness: 0.6,
+  lateness: 0.7,
 };
 
 export interface Candidate extends Sentence {
@@ -94,7 +94,7 @@ function agentCandidates(turn: StoredTurn, exchange: Exchange, endsSession: bool
   const turnWeight = weightOf(turn, exchange) * (endsSession ? WEIGHTS.lastReply : 1);
   if (turnWeight === 0) return [];
   const closes = turn === exchange.closing;
-  const sentences = sentencesOf(endsOf(turn.text, TURN_CHARS));
+  const sentences = sentencesOf(endsOf(turn.text, TURN_CHARS).replace(FILLER, ""));
   return sentences.flatMap((sentence, index) => {
     const { text, place, minor } = sentence;
     const section = turn.kind === "reply" ? sectionOf(sentence, closes, endsSession) : "course";
@@ -128,5 +128,5 @@ function sectionOf({ text, lead = "", minor }: Sentence, closes: boolean, endsSe
       ? "next"
       : "state";
   if (closes && !minor && (DEFERS.test(text) || DEFERS.test(lead))) return "next";
-  return !/^Done\b/.test(text) && (DECIDES.test(text) || DECIDES.test(lead)) ? "decisions" : "course";
+  return DECIDES.test(text) || DECIDES.test(lead) ? "decisions" : "course";
 }

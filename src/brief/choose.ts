@@ -5,7 +5,7 @@ import { introductionOf } from "./quoting";
 import { weigh } from "./text-rank";
 
 /** The number, the quotes and the line end that come with a turn's first sentence in a section. */
-const LINE_CHARS = 9;
+const LINE_CHARS = 7;
 /** How much of a term's worth is left each time that it is used. */
 const WORTH_LEFT = 0.4;
 /** Added to every length, so that fragments do not win by being short. */
@@ -19,7 +19,8 @@ export function choose(candidates: readonly Candidate[], shown: string, budgetCh
     ...candidates.map(({ text, lead, place }) => termsOf(lead && place === 0 ? `${lead} ${text}` : text)),
     termsOf(shown),
   ]);
-  const worth = [...rarity];
+  // A term that a session keeps coming back to is its subject, so rarity counts only mildly here.
+  const worth = rarity.map(Math.sqrt);
   const cover = (row: number): void => terms[row]!.forEach((term) => (worth[term]! *= WORTH_LEFT));
   cover(candidates.length);
 
@@ -28,7 +29,7 @@ export function choose(candidates: readonly Candidate[], shown: string, budgetCh
   const leadKey = (candidate: Candidate): string => `${lineKey(candidate)} ${candidate.lead}`;
   const costOf = (candidate: Candidate): number =>
     candidate.text.length +
-    3 +
+    (opened.has(lineKey(candidate)) ? " … ".length : 0) +
     (opened.has(lineKey(candidate)) ? 0 : LINE_CHARS + introductionOf(candidate.turn).length) +
     (candidate.lead && !opened.has(leadKey(candidate)) ? candidate.lead.length + 2 : 0);
 

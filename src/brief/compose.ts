@@ -49,26 +49,33 @@ export function composeBrief(allTurns: readonly StoredTurn[], folder: string, ma
     commits: latestThatFit(commitLines(kept), maxChars * COMMITS_SHARE),
     files: lastEdit && [{ text: listNames(files, maxChars * FILES_SHARE), turnId: lastEdit.id }],
   };
-  const shownText = renderSections(
-    NAMES.map((name) => ({ name, title: SECTION_TITLES[name], lines: shown[name] ?? [] })),
-  );
+  const shownText = Object.values(shown)
+    .flatMap((lines = []) => lines.map(({ text }) => text))
+    .join("\n");
   const candidates = candidatesOf(exchanges).filter(({ text }) => !shownText.includes(text.slice(0, 80)));
-  const said = quotedLines(choose(candidates, shownText, maxChars - shownText.length));
+  const inUse = new Set(candidates.map(({ section }) => section));
+  const frame = renderSections(
+    sectionsOf(shown, {}).filter(({ name, lines }) => lines.length > 0 || inUse.has(name)),
+  );
+  const said = quotedLines(choose(candidates, shownText, maxChars - frame.length));
 
   const remarks = (said.deadEnds ?? []).map((line) => ({
     ...line,
     files: filesOfRemark(line.text, line.turnId, exchanges[line.step! - 1]!, files),
   }));
-  const sections = NAMES.map((name): Section => {
+  return {
+    sections: fitSections(sectionsOf(shown, said), maxChars),
+    files,
+    deadEnds: [...deadEnds, ...remarks].sort((a, b) => a.turnId - b.turnId),
+  };
+}
+
+function sectionsOf(shown: Lines, said: Lines): Section[] {
+  return NAMES.map((name) => {
     const lines = [...(said[name] ?? []), ...(shown[name] ?? [])];
     if (name === "deadEnds") lines.sort((a, b) => a.turnId - b.turnId);
     return { name, title: SECTION_TITLES[name], lines };
   });
-  return {
-    sections: fitSections(sections, maxChars),
-    files,
-    deadEnds: [...deadEnds, ...remarks].sort((a, b) => a.turnId - b.turnId),
-  };
 }
 
 function withShortPaths(turn: StoredTurn, folder: string): StoredTurn {

@@ -9,10 +9,10 @@ function cue(spaced: string, unspaced = ""): RegExp {
 
 /** The agent gives up something that it tried. */
 export const ABANDONS = cue(
-  "revert(?:ed|ing)|(?:let me|i'll|to) (?:just )?(?:revert|undo|roll back)|rolled back|backed out|" +
-    "(?:didn't|did not|won't|will not) (?:work|help|fix)|(?:that|this|it|approach) (?:still )?(?:doesn't|does not|isn't) (?:work|help)(?:ing)?|" +
-    "(?<!^let me (?:take|try|use) a )(?:different|another|wrong) approach|abandon(?:ed|ing)|dead end|i was wrong|my (?:mistake|(?:earlier|previous|last) (?:fix|change|attempt))|" +
-    "(?:previous|first|earlier) (?:fix|attempt|approach)|made (?:it|things) worse|no funcionó|não funcionou|n'a pas (?:marché|fonctionné)|nicht funktioniert|rückgängig",
+  "reverted|(?:^|i'm |by )reverting|(?:let me|i'll|to) (?:just )?(?:revert|undo|roll back)|rolled back|backed out|" +
+    "(?:didn't|did not) (?:work|help|fix)|(?:that|this|it|approach) (?:won't|will not|can't) work|(?:that|this|it|approach) (?:still )?(?:doesn't|does not|isn't) (?:work|help)(?:ing)?|" +
+    "(?<!^let me (?:take|try|use) a )(?:different|another|wrong) approach|(?:i|we) abandoned|abandoning|dead end|i was wrong|my (?:mistake|(?:earlier|previous|last) (?:fix|change|attempt))|" +
+    "(?:previous|first|earlier) (?:fix|attempt|approach) (?:was|had|only|failed|broke|did\\w*)|made (?:it|things) worse|no funcionó|não funcionou|n'a pas (?:marché|fonctionné)|nicht funktioniert|rückgängig",
   "元に戻|うまくいか|できなかった|できませんでした|別の(?:方法|アプローチ)|回滚|撤销|行不通|不起作用|换一种|되돌|не сработал|откат",
 );
 
@@ -32,20 +32,20 @@ export const INSISTS = cue(
 
 export const DECIDES = cue(
   "because|root cause|the (?:real |actual )?(?:cause|reason|issue|problem|bug) (?:is|was)|caused by|decid\\w+|chose|instead of|rather than|went with|going with|" +
-    "intentional(?:ly)?|deliberate(?:ly)?|by design|trade-?off|recommend(?:ation|ed)?|porque|parce que|weil",
+    "not worth|leave it as|i'd (?:skip|keep|leave)|my (?:take|opinion)|intentional(?:ly)?|deliberate(?:ly)?|by design|trade-?off|recommend(?:ation|ed)?|porque|parce que|weil",
   "原因|理由|ため、|方針|採用|代わりに|因为|决定|때문|потому что",
 );
 
 /** Work that is put off, which stays worth knowing however early it was said. */
 export const DEFERS = cue(
   "follow[- ]up|defer(?:red)?|out of scope|(?:separate|later|future) (?:pr|issue|task|ticket|change)|not (?:yet )?(?:fixed|addressed|implemented)|" +
-    "known limitation|(?:for|until|it|that|this) later|left (?:as|for|alone)|tomorrow",
+    "known limitation|pre-?existing (?:failure|error|issue|bug)s?|(?:failures?|errors?) (?:is|are) pre-?existing|(?:for|until|it|that|this) later|left (?:as|for|alone)|tomorrow",
   "未対応|未実装|後で|今後|以后再|尚未|나중에",
 );
 
 /** Work that is to come, which counts only at the end of a session. */
 export const LOOKS_AHEAD = cue(
-  "next(?![./])|remain(?:s|ing)|still (?:needs?|to|open|fail\\w*|missing)|not yet|todo|pending|you(?:'ll| will)? (?:need|should|may want)|want me to|let me know|ready (?:to|for)|siguiente|ensuite|nächste\\w*",
+  "next(?![./])|remaining (?:work|tasks?|steps?|items?|issues?)|^remaining|still (?:needs?|to|open|fail\\w*|missing)|not yet|todo|pending|you(?:'ll| will)? (?:need|should|may want)|want me to|let me know|ready (?:to|for)|siguiente|ensuite|nächste\\w*",
   "次[のには]|残り|残って|下一步|接下来|剩余|다음|далее",
 );
 
@@ -64,3 +64,7 @@ export const OFFERS = /[?？]$|^(?:let me know|want me to|would you like|should 
 /** A go-ahead or a chore, which says nothing of what the session is about. */
 export const ROUTINE =
   /^(?:(?:ok(?:ay)?|yes|yep|yeah|no|sure|please|thanks?|you|great|good|nice|cool|perfect|go|ahead|on|do|it|this|that|these|them|the|all|and|then|now|a|continue|proceed|carry|let'?s|can|commit|push|changes?|create|open|pr|hi|hello|lgtm|\d|はい|お願いします|続けて|コミット|プッシュ|して|ください|好的?|继续|提交)(?![a-z])[\s,.!?、。]*|\/[\w:-]+$){1,10}$/i;
+
+/** Openers, lead-ins and line numbers, which take room and go stale. */
+export const FILLER: RegExp =
+  /^(?:Done|Perfect|Great|Excellent|Good(?: catch| point| question)?|Got it)[.!] +(?=\S)|Here's (?:a (?:quick )?summary|what (?:I |was |has )?\w+)[\w ]{0,30}:$| \((?:around )?lines? ~?\d[\d\-–, ]{0,20}\)|(?<=\.(?:[jt]sx?|go|py|rs|rb|java|cs|cpp|css)):\d{1,5}(?:[-–]\d{1,5})?(?![\w:/])/gm;

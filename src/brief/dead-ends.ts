@@ -10,6 +10,7 @@ import { fileName, listNames } from "./names";
 import { sentencesOf } from "./sentences";
 
 const MAX_FILES = 6;
+const NARROW_CHANGE_FILES = 3;
 /** How many requests back a change may lie and still be what a complaint or an undo is about. */
 const LOOK_BACK = 3;
 const UNDOES = /\bgit (?:restore (?!--staged)|checkout (?:HEAD )?-- |revert |reset --hard)[^\n;&|]{0,200}/;
@@ -47,14 +48,28 @@ function complaint({ request, step }: Exchange, before: readonly Exchange[]): De
   );
   const complains = attempt.step >= step - 2 && COMPLAINS.test(request.text.slice(0, 200));
   if (!returns && !complains) return [];
-  const files = editedFiles(attempt.turns).slice(0, MAX_FILES);
-  const claim = sentencesOf(attempt.closing?.text.slice(0, 1500) ?? "").find(
-    ({ text }) => text.length > 40,
-  )?.text;
-  const tried = claim ? oneLine(claim, 170) : `changes to ${listNames(files.map(fileName), 80)}.`;
+  const edited = editedFiles(attempt.turns);
+  const claim = claimAbout(request, attempt);
+  const named = edited.filter((path) => `${claim} ${request.text}`.includes(fileName(path)));
+  // Of a wide change, only the files that are named can be blamed.
+  const files = (edited.length <= NARROW_CHANGE_FILES ? edited : named).slice(0, MAX_FILES);
+  const tried = claim ? oneLine(claim, 170) : `changes to ${listNames(edited.map(fileName), 80)}.`;
   return [
     { text: `Tried: ${tried} Then the user: ${quote(request.text, 200)}`, turnId: request.id, step, files },
   ];
+}
+
+/** What the agent said of its change, in the sentence nearest to the complaint. */
+function claimAbout(complaint: StoredTurn, attempt: Exchange): string {
+  const asked = new Set(
+    termsOf(`${complaint.text.slice(0, 600)} ${attempt.request?.text.slice(0, 300) ?? ""}`),
+  );
+  const claims = sentencesOf(attempt.closing?.text.slice(0, 2000) ?? "").map(({ text, minor }, index) => ({
+    text,
+    nearness: minor ? 0 : new Set(termsOf(text)).intersection(asked).size / (1 + index / 4),
+  }));
+  const [best] = claims.sort((a, b) => b.nearness - a.nearness);
+  return best?.nearness ? best.text : "";
 }
 
 function sameFailure(earlier: StoredTurn | undefined, later: StoredTurn): boolean {

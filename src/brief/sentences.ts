@@ -1,7 +1,7 @@
 /** Cuts Markdown into sentences that can be read away from their place. */
 import { oneLine } from "../base/wording";
 
-const SENTENCE_CHARS = 260;
+const QUOTED_CHARS = 220;
 const LEAD_CHARS = 90;
 const LINE_CHARS = 3000;
 
@@ -95,7 +95,7 @@ function split(line: string): string[] {
     const part = line.slice(start, end).trim();
     const before = parts.at(-1);
     const joins =
-      before && before.length + part.length < SENTENCE_CHARS && (before.length < 25 || LEANS_BACK.test(part));
+      before && before.length + part.length < QUOTED_CHARS && (before.length < 25 || LEANS_BACK.test(part));
     if (joins) parts[parts.length - 1] = `${before} ${part}`;
     else if (part) parts.push(part);
     start = end;
@@ -104,5 +104,5 @@ function split(line: string): string[] {
     if (!NO_END.test(line.slice(Math.max(0, index - 5), index + 1))) cutAt(index + 1);
   }
   if (start < line.length) cutAt(line.length);
-  return parts.map((part) => oneLine(part, SENTENCE_CHARS));
+  return parts.map((part) => oneLine(part, QUOTED_CHARS));
 }

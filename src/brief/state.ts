@@ -10,9 +10,9 @@ const MAX_TASKS = 6;
 const MAX_FAILURES = 2;
 const CHECK =
   /^(?:\w+=\S+ )*(?:(?:rtk|npx|bunx|uv run|poetry run|bundle exec|python3? -m|timeout \d+|time) )*(?:(?:npm|pnpm|yarn|bun|deno|mise|just|make|cargo|go|dotnet|swift|mix|mvn|\.\/gradlew|gradle)(?: run)? (?:test|lint|build|check|typecheck|vet|clippy|verify)[\w:-]*|pytest|unittest|jest|vitest|tsc|eslint|ruff|mypy|pyright|rspec|phpunit|ctest|golangci-lint)(?= |$)/;
-/** A pipe hides the exit code, so the output is read too. */
+/** A runner's own verdict. Passing tests log errors too, so a line that only says "error" is none. */
 const FAILURE =
-  /^(?:-+ )?FAIL(?:ED)?\b|^\s?\(fail\)|\b[1-9]\d* (?:fail(?:ed|ing|ures?)?|errors?)\b|\berror TS\d|^error(?:\[\w+\])?:|^not ok /m;
+  /^(?:-+ )?FAIL(?:ED)?\b|^\s?\(fail\)|^\s*[1-9]\d* fail|\b[1-9]\d* failed\b|^Found [1-9]\d* errors?|\berror(?: TS\d|\[E\d)|^not ok /m;
 const ERROR_WORD = /error|fail|panic|exception|cannot|undefined/i;
 
 interface Run {
@@ -48,13 +48,25 @@ function endingLines(turns: readonly StoredTurn[]): Line[] {
 
 function runsOf(turn: StoredTurn): Run[] {
   if (turn.kind !== "command" || (turn.outcome !== "ok" && turn.outcome !== "failed")) return [];
-  const failed = turn.outcome === "failed" || FAILURE.test(turn.detail ?? "");
+  // A pipe hides the exit code.
+  const failed = turn.outcome === "failed" || (turn.text.includes("|") && FAILURE.test(turn.detail ?? ""));
   const [firstLine = ""] = turn.text.slice(0, 400).split("\n", 1);
   const checks = firstLine.split(/&&|;/).flatMap((part) => {
     const command = part.replace(/ 2>&1.*| \|.*/, "").trim();
     const runner = CHECK.exec(command)?.[0];
     return runner
-      ? [{ turn, command, runner: runner.split(" ").slice(-2).join(" ").replace(/^run /, ""), failed }]
+      ? [
+          {
+            turn,
+            command,
+            runner: runner
+              .split(" ")
+              .slice(-2)
+              .join(" ")
+              .replace(/^run |:fix$/g, ""),
+            failed,
+          },
+        ]
       : [];
   });
   // Nothing tells which part of a chain failed.
@@ -131,7 +143,7 @@ export function openTaskLines(turns: readonly StoredTurn[]): Line[] {
   const open = [...tasks.values()].filter((task) => task.open && task.subject);
   const lines = open
     .slice(0, MAX_TASKS)
-    .map(({ subject, turnId }) => ({ text: `Open task: ${oneLine(subject, 100)}`, turnId }));
+    .map(({ subject, turnId }) => ({ text: `Task left open:  ${oneLine(subject, 100)}`, turnId }));
   const rest = open[MAX_TASKS];
   return rest ? [...lines, { text: `${open.length - MAX_TASKS} more open`, turnId: rest.turnId }] : lines;
 }

@@ -15,7 +15,7 @@ import type { App } from "../app";
 import { describeGit } from "./git-state";
 
 /** What the heading and the git state usually take. */
-const FRAME_CHARS = 340;
+const FRAME_CHARS = 270;
 const GIST_CHARS = 1150;
 const LIKELY_SESSIONS = 3;
 const LEGEND =
