@@ -145,7 +145,7 @@ export class Home {
     await this.stopWorkers();
     return readdirSync(this.store, { recursive: true, withFileTypes: true })
       .filter(
-        (entry) => entry.isFile() && !entry.parentPath.includes("parts-") && entry.name !== "keepsake.toml",
+        (entry) => entry.isFile() && !/parts-|bin$/.test(entry.parentPath) && entry.name !== "keepsake.toml",
       )
       .map((entry) => readFileSync(join(entry.parentPath, entry.name), "latin1"))
       .join("\n");

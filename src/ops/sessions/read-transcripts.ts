@@ -20,7 +20,7 @@ export interface TranscriptsRead {
 }
 
 /** Every agent's transcripts, newest first. Of two files of one session, the newer counts. */
-export async function findTranscripts(app: App): Promise<Source[]> {
+export async function findTranscripts(app: Pick<App, "paths">): Promise<Source[]> {
   const sources: Source[] = [];
   for (const agent of await allAgents()) {
     const reader = await agent.transcripts();
