@@ -1,24 +1,57 @@
+/** The door for agents' hooks. Whatever goes wrong, it prints a valid reply or none, and exits 0. */
+import type { Hooks } from "../agents/agent";
 import { loadAgent } from "../agents/registry";
-import { wakeWorker } from "../embed/worker-client";
-import { openApp } from "../ops/app";
-import { captureEvent } from "../ops/sessions/capture-event";
-import { followSession } from "../ops/sessions/follow";
+import { plain } from "../base/fence";
+import type { HookEvent } from "../base/hook-event";
+import { type App, openApp } from "../ops/app";
+import { type Delivery, NOTHING } from "../ops/injections/deliver";
+import { readPayload } from "./payload";
+import { respond } from "./respond";
 
-export async function runHook([agentName = "", entry]: string[]): Promise<void> {
+const BUSY_TIMEOUT_MS = 1000;
+const WORKER_WAIT_MS = 150;
+
+export async function runHook([agentName = "", entry]: string[]): Promise<never> {
+  const errors: unknown[] = [];
+  let delivery = NOTHING;
+  let app: App | undefined;
+  let hooks: Hooks | undefined;
+  let event: HookEvent | undefined;
   try {
     const agent = await loadAgent(agentName);
-    const event = (await agent.hooks()).parse(await Bun.stdin.json());
-    if (!event || entry === "map") return;
-    using app = openApp({
-      cwd: event.cwd,
-      sessionId: event.sessionId,
-      busyTimeoutMs: 1000,
-      workerWaitMs: 60,
-    });
-    followSession(app, agent, event);
-    if (event.kind === "stop" || event.kind === "end") await captureEvent(app, agent, event);
-    if (event.kind === "start" || event.kind === "stop") await wakeWorker(app.paths);
+    hooks = await agent.hooks();
+    const { payload, hash } = await readPayload();
+    event = hooks.parse(payload);
+    if (event) {
+      const { cwd, sessionId } = event;
+      app = openApp({ cwd, sessionId, busyTimeoutMs: BUSY_TIMEOUT_MS, workerWaitMs: WORKER_WAIT_MS });
+      delivery = await respond({ app, agent, hooks, event, hash, isMap: entry === "map", errors });
+    }
   } catch (error) {
-    console.error(error);
+    errors.push(error);
   }
+
+  try {
+    const lines = [announce(delivery), ...delivery.notices, ...(await untoldFaults(errors, app, event))];
+    const message = lines.flatMap((line) => (line ? [`keepsake: ${plain(line)}`] : [])).join("\n");
+    const reply = event && hooks?.format(event, { context: delivery.context, message });
+    if (reply) await Bun.write(Bun.stdout, reply);
+    app?.[Symbol.dispose]();
+  } finally {
+    process.exit(0);
+  }
+}
+
+function announce({ offers }: Delivery): string {
+  return offers.map((offer) => offer.summary).join("; ");
+}
+
+async function untoldFaults(errors: unknown[], app?: App, event?: HookEvent): Promise<string[]> {
+  const problems = app?.mode === "on" || app?.mode === "read-only" ? app.settingsProblems : [];
+  if (errors.length === 0 && problems.length === 0) return [];
+  const { isUntold, logFault } = await import("./faults");
+  const lines = [...new Set(errors.map((error) => logFault(error, app?.redact))), ...problems];
+  // Nobody would see it now, so it is kept for a hook that can show it.
+  if (!event || event.kind === "end") return [];
+  return lines.filter((line) => isUntold(line, event.kind === "start"));
 }

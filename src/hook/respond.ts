@@ -1,0 +1,91 @@
+/** What each event leads to. A step that fails is noted, and the others still run. */
+import type { Agent, Hooks } from "../agents/agent";
+import { errorCode } from "../base/errors";
+import type { HookEvent } from "../base/hook-event";
+import { wakeWorker } from "../embed/worker-client";
+import type { App } from "../ops/app";
+import { admit, deliver, type Delivery, NOTHING, type Occasion } from "../ops/injections/deliver";
+import { propose } from "../ops/injections/propose";
+import { readUnended } from "../ops/injections/read-unended";
+import { activeHold } from "../ops/privacy/holds";
+import { followSession } from "../ops/sessions/follow";
+import { watchCapture } from "../ops/setup/watch-capture";
+import { write } from "../store/database";
+import { stopWaiting } from "../store/hook-connection";
+import { saveOpenTranscript } from "../store/open-transcripts";
+
+const PAUSED = "paused here, so nothing is being stored. `keepsake unpause` ends it.";
+
+export interface Call {
+  app: App;
+  agent: Agent;
+  hooks: Hooks;
+  event: HookEvent;
+  /** Of the payload. */
+  hash: string;
+  isMap: boolean;
+  errors: unknown[];
+}
+
+export async function respond(call: Call): Promise<Delivery> {
+  const { app, agent, event, isMap } = call;
+  const ofSession = !isMap && event.kind !== "file-read" && event.kind !== "command-failed";
+  if (ofSession) await attempt(call, () => follow(call));
+  if (app.mode === "off") return NOTHING;
+  const hold = activeHold(app);
+  if (hold?.reason === "exclude") return NOTHING;
+
+  const notices: string[] = [];
+  if (ofSession && app.mode === "on") {
+    await attempt(call, () => capture(call));
+    if (event.kind === "start" || event.kind === "prompt") {
+      const warning = await attempt(call, () => watchCapture(app, agent, event));
+      if (warning) notices.push(warning);
+    }
+  }
+  if (ofSession && event.kind === "start" && hold?.reason === "pause") notices.push(PAUSED);
+  const delivery = event.kind === "stop" || event.kind === "end" ? NOTHING : await inject(call, notices);
+  if (ofSession && app.mode === "on" && event.kind !== "prompt")
+    await attempt(call, () => wakeWorker(app.paths));
+  return delivery;
+}
+
+function follow({ app, agent, event }: Call): void {
+  followSession(app, agent, event);
+  if (event.kind === "start" && app.mode === "on")
+    write(app.db, () => saveOpenTranscript(app.db, event.sessionId, event.transcriptPath));
+}
+
+async function capture({ app, agent, event }: Call): Promise<void> {
+  if (event.kind === "prompt") return;
+  if (event.kind === "start" && event.source !== "compact") return readUnended(app, event.sessionId);
+  const { captureEvent } = await import("../ops/sessions/capture-event");
+  await captureEvent(app, agent, event);
+}
+
+async function inject(call: Call, notices: string[]): Promise<Delivery> {
+  const { app, agent, event, isMap } = call;
+  const occasion: Occasion = {
+    sessionId: event.sessionId,
+    subagentId: event.subagentId,
+    event: call.hash,
+    atMs: Math.round(performance.timeOrigin),
+    isMap,
+    resets: event.kind === "start" && event.source !== "resume",
+    fits: call.hooks.fits,
+  };
+  const offers = await attempt(call, () => propose(app, agent.name, event, isMap));
+  const proposal = { offers: offers ?? [], notices };
+  // A store that cannot be written to can still be read, and the model should not go without.
+  return (await attempt(call, () => deliver(app, occasion, proposal))) ?? admit(app, occasion, proposal);
+}
+
+async function attempt<Result>(call: Call, step: () => Result): Promise<Awaited<Result> | undefined> {
+  try {
+    return await step();
+  } catch (error) {
+    call.errors.push(error);
+    if (errorCode(error)?.startsWith("SQLITE_BUSY")) stopWaiting(call.app.db);
+    return undefined;
+  }
+}

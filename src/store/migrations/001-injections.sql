@@ -1,0 +1,29 @@
+-- What hooks put into agents' contexts, and what they need in order to choose it.
+
+-- A context is a session, or one of its subagents. The prompt behind an injection is not kept here.
+CREATE TABLE injections (
+  id INTEGER PRIMARY KEY,
+  project_row_id INTEGER NOT NULL REFERENCES projects ON DELETE CASCADE,
+  session_id TEXT NOT NULL,
+  subagent_id TEXT NOT NULL,
+  -- A hash of the hook's payload, by which a second copy of the same hook knows that it is one.
+  event TEXT NOT NULL,
+  at_ms INTEGER NOT NULL,
+  -- An offer's kind, or 'notice' for a line that only the user saw.
+  kind TEXT NOT NULL,
+  -- 0 once the context has been compacted or cleared.
+  live INTEGER NOT NULL DEFAULT 1,
+  tokens INTEGER NOT NULL,
+  -- A JSON array.
+  keys TEXT NOT NULL,
+  summary TEXT NOT NULL,
+  reason TEXT NOT NULL,
+  text TEXT NOT NULL
+) STRICT;
+CREATE INDEX injections_by_context ON injections (session_id, subagent_id);
+
+-- Transcripts of sessions that have not been seen to end. A client that is killed calls no more hooks.
+CREATE TABLE open_transcripts (
+  session_row_id INTEGER PRIMARY KEY REFERENCES sessions ON DELETE CASCADE,
+  path TEXT
+) STRICT;

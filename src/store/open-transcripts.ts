@@ -1,0 +1,30 @@
+import type { Database } from "bun:sqlite";
+
+import { fromRow } from "./rows";
+
+export interface OpenTranscript {
+  sessionId: string;
+  agent: string;
+  cwd: string;
+  transcriptPath?: string;
+}
+
+/** Does nothing for a session that the store keeps out. */
+export function saveOpenTranscript(db: Database, sessionId: string, path: string | undefined): void {
+  db.query("INSERT OR REPLACE INTO open_transcripts SELECT row_id, ? FROM sessions WHERE id = ?").run(
+    path ?? null,
+    sessionId,
+  );
+}
+
+/** Of a project's latest sessions that have not ended, newest first. */
+export function openTranscripts(db: Database, projectRowId: number, limit: number): OpenTranscript[] {
+  return db
+    .query(
+      `SELECT id AS sessionId, agent, folder AS cwd, path AS transcriptPath
+       FROM (SELECT * FROM sessions WHERE project_row_id = ? ORDER BY active_at_ms DESC LIMIT ?)
+       JOIN open_transcripts ON session_row_id = row_id WHERE ended_at_ms IS NULL`,
+    )
+    .all(projectRowId, limit)
+    .map((row) => fromRow<OpenTranscript>(row));
+}
