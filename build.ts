@@ -1,25 +1,28 @@
-import { existsSync, mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { existsSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 
+import { readTextIfPresent } from "./src/base/files";
 import { compile, sourceFingerprint } from "./src/build/compile";
 import { DIST } from "./src/build/folders";
 import { gatherParts } from "./src/build/parts";
+import { runScript } from "./src/build/script";
+import { binaryName, hostTarget } from "./src/build/targets";
 
 /** Builds the binary for this machine unless it is current, and gives its path. */
 export async function build(): Promise<string> {
-  const outfile = join(DIST, process.platform === "win32" ? "keepsake.exe" : "keepsake");
-  const stamp = join(DIST, ".fingerprint");
-  const fingerprint = sourceFingerprint();
-  const parts = await gatherParts();
-  if (existsSync(outfile) && existsSync(stamp) && readFileSync(stamp, "utf8") === fingerprint) return outfile;
+  const target = hostTarget();
+  const outfile = join(DIST, binaryName(target));
+  const stampFile = join(DIST, "stamp");
+  // Code that runs from source reads the parts through this link.
+  const partsLink = join(DIST, "parts");
+  const stamp = `${target.os}-${target.cpu} ${sourceFingerprint()}`;
+  if (existsSync(outfile) && existsSync(partsLink) && readTextIfPresent(stampFile) === stamp) return outfile;
 
-  mkdirSync(DIST, { recursive: true });
-  // Code that runs from source reads the parts here.
-  rmSync(join(DIST, "parts"), { force: true });
-  symlinkSync(parts, join(DIST, "parts"), "junction");
-  await compile({ parts, outfile });
-  writeFileSync(stamp, fingerprint);
+  await compile(target, outfile);
+  rmSync(partsLink, { force: true });
+  symlinkSync(await gatherParts(target), partsLink, "junction");
+  writeFileSync(stampFile, stamp);
   return outfile;
 }
 
-if (import.meta.main) await build();
+if (import.meta.main) await runScript(build);

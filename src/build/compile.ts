@@ -1,8 +1,11 @@
-import { readFileSync, renameSync } from "node:fs";
-import { basename, join } from "node:path";
+import { mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
 
 import { onnxPlugin } from "./bundle-plugin";
 import { ROOT } from "./folders";
+import { platformPackage } from "./packages";
+import { gatherParts } from "./parts";
+import { binaryName, hostTarget, type Target } from "./targets";
 
 /** A hash of everything that the binary is made from. */
 export function sourceFingerprint(): string {
@@ -14,28 +17,47 @@ export function sourceFingerprint(): string {
   return hasher.digest("hex").slice(0, 12);
 }
 
-export async function compile(options: { parts: string; outfile: string; entry?: string }): Promise<void> {
+/** Writes the binary, and gives the source files that went into it. */
+export async function compile(target: Target, outfile: string): Promise<string[]> {
+  const parts = await gatherParts(target);
+  mkdirSync(dirname(outfile), { recursive: true });
   // A binary that is running cannot be written to, but it can be replaced.
-  const draft = `${options.outfile}.${process.pid}.draft`;
-  await Bun.build({
-    entrypoints: [options.entry ?? join(ROOT, "src/main.ts"), join(ROOT, "src/embed/embed-thread.ts")],
-    root: join(ROOT, "src"),
-    format: "esm",
-    splitting: true,
-    bytecode: true,
-    minify: true,
-    plugins: [onnxPlugin],
-    define: {
-      KEEPSAKE_BUILD: JSON.stringify(sourceFingerprint()),
-      KEEPSAKE_PARTS: JSON.stringify(basename(options.parts)),
-    },
-    compile: {
-      outfile: draft,
-      assets: [options.parts],
-      // Hooks run inside whatever repository the user cloned, whose files must not configure us.
-      autoloadBunfig: false,
-      autoloadDotenv: false,
-    },
-  });
-  renameSync(draft, options.outfile);
+  const draftFolder = mkdtempSync(join(dirname(outfile), ".draft-"));
+  try {
+    const draft = join(draftFolder, binaryName(target));
+    const { metafile } = await Bun.build({
+      entrypoints: [join(ROOT, "src/main.ts"), join(ROOT, "src/embed/embed-thread.ts")],
+      root: join(ROOT, "src"),
+      format: "esm",
+      splitting: true,
+      bytecode: true,
+      minify: true,
+      metafile: true,
+      plugins: [onnxPlugin],
+      define: {
+        KEEPSAKE_BUILD: JSON.stringify(sourceFingerprint()),
+        KEEPSAKE_PARTS: JSON.stringify(basename(parts)),
+      },
+      compile: {
+        ...(target === hostTarget() ? {} : await crossCompiling(target)),
+        outfile: draft,
+        assets: [parts],
+        // Hooks run inside whatever repository the user cloned, whose files must not configure us.
+        autoloadBunfig: false,
+        autoloadDotenv: false,
+      },
+    });
+    renameSync(draft, outfile);
+    return Object.keys(metafile!.inputs);
+  } finally {
+    rmSync(draftFolder, { recursive: true, force: true });
+  }
+}
+
+async function crossCompiling(target: Target): Promise<Bun.CompileBuildOptions> {
+  const folder = await platformPackage(target.bunPackage, Bun.version, target);
+  return {
+    target: `bun-${target.name}` as Bun.Build.CompileTarget,
+    executablePath: join(folder, "bin", target.os === "win32" ? "bun.exe" : "bun"),
+  };
 }

@@ -1,9 +1,10 @@
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 
 import { errorMessage } from "../base/errors";
 import type { Embedder } from "../base/passage";
 import type { Paths } from "../base/paths";
-import { unpack } from "../base/unpack";
+import { embeddedPath, unpack } from "../base/unpack";
 import type { Model } from "./model";
 
 declare global {
@@ -37,6 +38,9 @@ export function orWordsAlone(embed: Model): Embedder {
 }
 
 async function load(paths: Paths): Promise<Model> {
+  if (!existsSync(embeddedPath("onnxruntime"))) {
+    throw new Error(`there is no ONNX runtime for ${process.platform} on ${process.arch}.`);
+  }
   const { disableTelemetry } = await import("./telemetry");
   disableTelemetry();
   globalThis.onnxAddonPath = join(unpack(paths, "onnxruntime"), "onnxruntime_binding.node");
