@@ -53,7 +53,10 @@ export function gistsOf(notes: readonly Note[], told: ReadonlyMap<string, string
       if (weight === 1) return;
       const holders = notesByWord.get(key)!;
       if (holders > Math.max(1, notes.length / 3)) return;
-      rare.push({ shown, weight: weight * Math.log((notes.length + 1) / holders) });
+      rare.push({
+        shown,
+        weight: Math.sqrt(weight) * Math.log((notes.length + 1) / holders) * specificity(shown),
+      });
     });
     return {
       headings: own,
@@ -88,7 +91,7 @@ function weighWords(note: Note): Map<string, Word> {
   const weigh = (text: string, weight: number): void => {
     for (const found of text
       .slice(0, SAMPLED_CHARS)
-      .match(/`?[A-Za-zÀ-ÖØ-öø-\u0dff][\dA-Za-zÀ-ÖØ-öø-\u0dff]{2,}/g) ?? []) {
+      .match(/`?[A-Za-zÀ-ÖØ-öø-\u0dff][\wÀ-ÖØ-öø-\u0dff]{2,}/g) ?? []) {
       const isCode = found[0] === "`";
       const shown = isCode ? found.slice(1) : found;
       const key = shown.toLowerCase();
@@ -102,6 +105,14 @@ function weighWords(note: Note): Map<string, Word> {
   // A link's words are another note's subject.
   weigh(note.body.replace(/\[\[[^[\]]*\]\]|\]\([^()]*\)|\[redacted\]/g, " "), 1);
   return words;
+}
+
+/** A small folder cannot show which words are common in the language. Names and long words seldom are. */
+function specificity(word: string): number {
+  const tail = word.slice(1);
+  if (tail !== tail.toLowerCase() || tail.includes("_"))
+    return word === word.toUpperCase() && !tail.includes("_") ? 1 : 1.5;
+  return Math.min(word.length, 9) / 9;
 }
 
 /** Only the best words are stemmed, because stemming them all would be most of a cold start's work. */

@@ -7,7 +7,7 @@ import { proseLines } from "./sections";
 export interface Link {
   /** A path from the note's own folder, or a wiki link's name. */
   target: string;
-  /** A mention is a note's file name in plain text, which is no fault if it leads nowhere. */
+  /** A mention is a note's file name or number in plain text, which is no fault if it leads nowhere. */
   kind: "link" | "wiki" | "mention";
   line: number;
 }
@@ -27,6 +27,7 @@ export function linksOf(note: Note): Link[] {
     )) {
       add("link", localPath(link[1] ?? link[2]!));
     }
+    add("mention", /^\s*[-*] (\d+\.) /.exec(line)?.[1] ?? "");
     for (const word of line.replace(/\]\([^()]*\)/g, " ").split(/[\s`"'()[\]<>*,;:@]+/)) {
       add("mention", /^.+\.md(?=\.?$)/i.exec(word)?.[0] ?? "");
     }
@@ -51,7 +52,7 @@ function localPath(destination: string): string {
 
 export type ResolveLink = (from: string, link: Link) => string | undefined;
 
-/** Gives the name of the note that a link leads to. A wiki link may give a note's file name or its title. */
+/** Gives the name of the note that a link leads to. A wiki link may give a note's file name, title or number. */
 export function linkResolver(notes: readonly Pick<Note, "name" | "title">[]): ResolveLink {
   const pathKey = (path: string): string => path.normalize().toLowerCase();
   const wikiKey = (name: string): string => pathKey(stemOf(name)).replace(/[\s_-]+/g, "-");
@@ -61,12 +62,20 @@ export function linkResolver(notes: readonly Pick<Note, "name" | "title">[]): Re
     ...notes.flatMap(({ name, title }) => (title ? [[wikiKey(title), name] as const] : [])),
     ...notes.map(({ name }) => [wikiKey(name), name] as const),
   ]);
+  const byNumber = Map.groupBy(notes, ({ name }) => Number.parseInt(stemOf(name)));
+  const numbered = (target: string): string | undefined => {
+    const bearers = /^\d+\.(?: |$)/.test(target) ? byNumber.get(Number.parseInt(target)) : undefined;
+    return bearers?.length === 1 ? bearers[0]!.name : undefined;
+  };
   return (from, { kind, target }) => {
     const path = pathKey(posix.join(posix.dirname(from), target));
     const direct = byPath.get(path) ?? byPath.get(`${path}.md`);
     if (direct !== undefined || kind === "link") return direct;
     return (
-      byPath.get(pathKey(target)) ?? byPath.get(pathKey(`${target}.md`)) ?? byWikiName.get(wikiKey(target))
+      byPath.get(pathKey(target)) ??
+      byPath.get(pathKey(`${target}.md`)) ??
+      byWikiName.get(wikiKey(target)) ??
+      numbered(target)
     );
   };
 }

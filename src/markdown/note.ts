@@ -24,7 +24,8 @@ export function stemOf(name: string): string {
 export function parseNote(name: string, saved: string, redact: Redact): Note {
   const text = saved.replace(/\r\n?/g, "\n");
   // The whole file is masked at once, because a key or a private part may span sections.
-  const { status, fields, body, bodyLine } = splitFrontMatter(keepLinePlaces(text, redact(text)));
+  const masked = keepLinePlaces(text, redact(text));
+  const { status, fields, body, bodyLine } = splitFrontMatter(masked);
   const sections = splitSections(body);
   const opening = sections.find((section) => section.level > 0);
   // YAML's escapes can spell what the file's own text did not show.
@@ -33,12 +34,19 @@ export function parseNote(name: string, saved: string, redact: Redact): Note {
   return {
     name,
     title: field(fields.name) ?? field(fields.title) ?? field(opening?.level === 1 && opening.heading),
-    description: field(fields.description) ?? field(fields.summary),
+    description:
+      field(withHashes(fields.description, masked.slice(0, masked.length - body.length))) ??
+      field(fields.summary),
     frontMatter: status,
     body: body as Redacted,
     bodyLine,
     sections,
   };
+}
+
+/** YAML takes the `#12` of an unquoted "Fixed in #12" for a comment, which its author did not mean. */
+function withHashes(description: unknown, frontMatter: string): unknown {
+  return /^description: ([^\s"'|>#].* #\S.*)$/m.exec(frontMatter)?.[1] ?? description;
 }
 
 /** Puts an empty line for each one that masking took out, so that a hit names the line of the user's file. */
