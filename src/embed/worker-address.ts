@@ -9,6 +9,9 @@ import type { Paths } from "../base/paths";
 /** The shortest limit among the systems, which is macOS's, less the closing zero. */
 const MAX_SOCKET_PATH_BYTES = 103;
 
+/** The name of the lock that a worker holds for as long as it lives. */
+export const WORKER_LOCK = "worker";
+
 /** What a running worker writes down about itself. */
 export interface WorkerRecord {
   pid: number;

@@ -27,6 +27,7 @@ export async function askWorker<Method extends WorkerMethod>(
 
 /** Has the worker catch up, and starts one if none answers. It does not wait for the work. */
 export async function wakeWorker(paths: Paths): Promise<void> {
+  if (process.env.KEEPSAKE_WORKER === "off") return;
   if (await askWorker(paths, "catch-up", null, WAKE_WAIT_MS)) return;
   Bun.spawn(workerCommand(), {
     // Staying in the user's folder would keep it from being removed or unmounted.

@@ -1,4 +1,5 @@
 import type { Paths } from "../base/paths";
+import { WORKER_LOCK } from "../embed/worker-address";
 import { askWorker, stopWorker } from "../embed/worker-client";
 import { tryLock } from "../store/lock";
 
@@ -11,7 +12,7 @@ const RETRY_MS = 50;
  * Gives nothing when a sound one is running, which has then been asked to catch up.
  */
 export async function claimWorkerLock(paths: Paths): Promise<Disposable | undefined> {
-  const free = tryLock(paths, "worker");
+  const free = tryLock(paths, WORKER_LOCK);
   if (free) return free;
 
   // However many hooks fire meanwhile, only one process waits.
@@ -21,7 +22,7 @@ export async function claimWorkerLock(paths: Paths): Promise<Disposable | undefi
     const askedAtMs = Date.now();
     if (await askWorker(paths, "catch-up", null, PATIENCE_MS)) return undefined;
     if (Date.now() - askedAtMs > PATIENCE_MS - RETRY_MS) await stopWorker(paths);
-    const lock = tryLock(paths, "worker");
+    const lock = tryLock(paths, WORKER_LOCK);
     if (lock) return lock;
   }
   return undefined;
