@@ -11,11 +11,14 @@ export interface Gist {
 }
 
 /** A long note has shown its subject by then. */
-const SAMPLED_CHARS = 4000;
-const MAX_KEYWORDS = 10;
+const SAMPLED_CHARS = 3000;
+const MAX_KEYWORDS = 8;
 const MAX_WORD_CHARS = 30;
 /** A description with fewer new terms than this repeats what the model knows. */
 const MIN_NEW_SHARE = 0.5;
+
+/** Of scripts that put spaces between words. Three letters say little, unless they are capitals or code. */
+const WORD = /`?[A-Za-zÀ-ÖØ-öø-\u0dff][\wÀ-ÖØ-öø-\u0dff]{3,}|[A-Z][A-Z\d]{2}|`[a-z]{3}/g;
 
 interface Word {
   shown: string;
@@ -34,40 +37,40 @@ export function gistsOf(notes: readonly Note[], told: ReadonlyMap<string, string
     return holders > 1 && (holders === notes.length || holders >= Math.max(3, headedNotes / 2));
   };
 
+  const commonFrom = Math.max(1, notes.length / 3);
+
   return notes.map((note, at) => {
     const toldTerms = new Set(termsOf(told.get(note.name) ?? ""));
     const known = new Set([...termsOf(stemOf(note.name)), ...toldTerms]);
-    const newShare = (text: string, old: Set<string>): number => {
-      const terms = termsOf(text);
-      return terms.length === 0 ? 1 : terms.filter((term) => !old.has(term)).length / terms.length;
-    };
     const own = headings[at]!.filter(
       (heading) => !isBoilerplate(heading) && newShare(heading, toldTerms) > 0,
     );
-    const candidates = [note.description, note.title, own.length === 0 ? openingLine(note) : undefined];
-    const description = candidates.find(
-      (text) => text && newShare(text, known) > 0 && newShare(text, toldTerms) >= MIN_NEW_SHARE,
-    );
+    // A text much longer than the name must say more than the name does.
+    const isNews = (text: string | undefined): text is string =>
+      !!text &&
+      newShare(text, toldTerms) >= MIN_NEW_SHARE &&
+      (text.length > 2 * note.name.length || newShare(text, known) > 0);
+    // Once the index has summed a note up, its title or opening line is no better summary.
+    const untold = !told.has(note.name);
+    const description =
+      [note.description, untold ? note.title : undefined].find(isNews) ??
+      (untold && own.length === 0 ? [openingLine(note)].find(isNews) : undefined);
+
     const rare: Word[] = [];
     words[at]!.forEach(({ shown, weight }, key) => {
-      if (weight === 1) return;
-      const holders = notesByWord.get(key)!;
-      if (holders > Math.max(1, notes.length / 3)) return;
-      rare.push({
-        shown,
-        weight: Math.sqrt(weight) * Math.log((notes.length + 1) / holders) * specificity(shown),
-      });
+      const holders = weight > 1 ? notesByWord.get(key)! : Infinity;
+      if (holders > commonFrom) return;
+      const rarity = Math.log((notes.length + 1) / holders);
+      rare.push({ shown, weight: Math.sqrt(weight) * rarity * specificity(shown) });
     });
-    return {
-      headings: own,
-      // Once the index has summed a note up, its opening line is no better summary.
-      description: told.has(note.name) && description !== note.description ? "" : (description ?? ""),
-      keywords: chooseKeywords(
-        rare.sort((a, b) => b.weight - a.weight),
-        known,
-      ),
-    };
+    rare.sort((a, b) => b.weight - a.weight);
+    return { headings: own, description: description ?? "", keywords: chooseKeywords(rare, known) };
   });
+}
+
+function newShare(text: string, old: ReadonlySet<string>): number {
+  const terms = old.size === 0 ? [] : termsOf(text);
+  return terms.length === 0 ? 1 : terms.filter((term) => !old.has(term)).length / terms.length;
 }
 
 /** The `##` headings, or the nearest thing that the note has. A lone `#` is its title. */
@@ -89,9 +92,7 @@ function openingLine(note: Note): string | undefined {
 function weighWords(note: Note): Map<string, Word> {
   const words = new Map<string, Word>();
   const weigh = (text: string, weight: number): void => {
-    for (const found of text
-      .slice(0, SAMPLED_CHARS)
-      .match(/`?[A-Za-zÀ-ÖØ-öø-\u0dff][\wÀ-ÖØ-öø-\u0dff]{2,}/g) ?? []) {
+    for (const found of text.slice(0, SAMPLED_CHARS).match(WORD) ?? []) {
       const isCode = found[0] === "`";
       const shown = isCode ? found.slice(1) : found;
       const key = shown.toLowerCase();
@@ -103,7 +104,7 @@ function weighWords(note: Note): Map<string, Word> {
   };
   weigh(note.description ?? "", 2);
   // A link's words are another note's subject.
-  weigh(note.body.replace(/\[\[[^[\]]*\]\]|\]\([^()]*\)|\[redacted\]/g, " "), 1);
+  weigh(note.body.slice(0, SAMPLED_CHARS).replace(/\[\[[^[\]]*\]\]|\]\([^()]*\)|\[redacted\]/g, " "), 1);
   return words;
 }
 

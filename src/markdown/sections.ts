@@ -30,6 +30,7 @@ export function proseLines(text: string): string[] {
       inComment = !bare.includes("-->");
       return "";
     }
+    if (!bare.includes("```") && !bare.includes("~~~")) return line;
     fence = /^(?:[-*+] |\d{1,9}[.)] )?(`{3,}(?!`)(?=[^`]*$)|~{3,})/.exec(bare)?.[1];
     return fence ? "" : line;
   });
@@ -42,6 +43,8 @@ export function splitSections(body: string): Section[] {
     { level: 0, from: 0, contentFrom: 0 },
   ];
   for (const [at, line] of prose.entries()) {
+    const first = line.trimStart()[0];
+    if (first !== "#" && first !== "=" && first !== "-") continue;
     const marked = /^ {0,3}(#{1,6})[ \t](.*)$/s.exec(line);
     const underline = /^ {0,3}(=|-)\1+[ \t]*$/.exec(line)?.[1];
     const free = starts.at(-1)!.contentFrom;

@@ -3,6 +3,7 @@ import { existsSync } from "node:fs";
 import { dirname, isAbsolute, join, resolve } from "node:path";
 
 import { isInside } from "../../base/files";
+import { estimateTokens } from "../../base/tokens";
 import { nearDuplicates } from "../../markdown/duplicates";
 import { linkResolver, linksOf } from "../../markdown/links";
 import { MEMORY_INDEX, splitAtLoadLimit } from "../../markdown/memory-index";
@@ -129,8 +130,4 @@ function isProjectPath(app: App, path: string): boolean {
   if (isAbsolute(path)) return isInside(folder, path);
   const [first = "", ...rest] = path.split("/");
   return rest.length > 0 && first !== ".." && existsSync(join(folder, first));
-}
-
-function estimateTokens(text: string): number {
-  return Math.ceil(Buffer.byteLength(text) / 3.5);
 }
