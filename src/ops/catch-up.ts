@@ -1,11 +1,15 @@
 /** All slow work, in the order that makes the store useful soonest. `sync` and the worker both run it. */
 import { DAY_MS } from "../base/dates";
 import { checkpoint, write } from "../store/database";
-import { waitForLock } from "../store/lock";
+import { tryLock, waitForLock } from "../store/lock";
 import { deleteEmptySessions } from "../store/sessions";
 import type { App } from "./app";
+import { indexAllNotes } from "./notes/index-all";
+import type { Skipped } from "./notes/listing";
 import { embedPending } from "./search/embed-pending";
+import { prepareBriefs } from "./sessions/brief";
 import { findTranscripts, readTranscripts, type TranscriptsRead } from "./sessions/read-transcripts";
+import { refreshSavedFiles } from "./sessions/save";
 
 export interface Progress {
   step: "waiting" | "transcripts" | "notes" | "briefs" | "embedding";
@@ -20,35 +24,49 @@ export interface CatchUpOptions {
 }
 
 export interface CaughtUp extends TranscriptsRead {
+  /** Notes that were indexed or dropped. */
+  notes: number;
+  skippedNotes: Skipped[];
   embedded: number;
 }
 
+type Report = (step: Progress["step"]) => (done?: number, total?: number) => Promise<void>;
+
 export async function catchUp(app: App, options: CatchUpOptions): Promise<CaughtUp> {
-  const report = (step: Progress["step"], done = 0, total = 0): void =>
-    options.onProgress?.({ step, done, total });
+  const report: Report =
+    (step) =>
+    (done = 0, total = 0) => {
+      options.onProgress?.({ step, done, total });
+      // Lets a background run notice that its worker has gone.
+      return new Promise((resolve) => setImmediate(resolve));
+    };
   const read = await readAll(app, report);
   if (!options.embed) return { ...read, embedded: 0 };
 
   // A lock of its own, so that reading never waits for minutes of embedding.
-  using _embedding = await waitForLock(app.paths, "embed", () => report("waiting"));
-  const embedded = await embedPending(app, (done, total) => report("embedding", done, total));
+  using _embedding = await takeLock(app, "embed", report);
+  await prepareBriefs(app, "all", report("briefs"));
+  const embedded = await embedPending(app, report("embedding"));
+  checkpoint(app.db);
   return { ...read, embedded };
 }
 
-async function readAll(
-  app: App,
-  report: (step: Progress["step"], done?: number, total?: number) => void,
-): Promise<TranscriptsRead> {
-  using _reading = await waitForLock(app.paths, "read", () => report("waiting"));
-  const read = await readTranscripts(app, await findTranscripts(app), async (done, total) => {
-    report("transcripts", done, total);
-    await letQueriesIn();
-  });
+async function readAll(app: App, report: Report): Promise<Omit<CaughtUp, "embedded">> {
+  using _reading = await takeLock(app, "read", report);
+  const read = await readTranscripts(app, await findTranscripts(app), report("transcripts"));
+  await report("notes")();
+  const notes = await indexAllNotes(app);
+  await prepareBriefs(app, "likely", report("briefs"));
+  await refreshSavedFiles(app);
   write(app.db, () => deleteEmptySessions(app.db, Date.now() - 7 * DAY_MS));
   checkpoint(app.db);
-  return read;
+  return { ...read, notes: notes.changed, skippedNotes: notes.skipped };
 }
 
-function letQueriesIn(): Promise<void> {
-  return new Promise((resolve) => setImmediate(resolve));
+/** A person is not kept waiting behind the worker's run at low priority. */
+async function takeLock(app: App, name: string, report: Report): Promise<Disposable> {
+  const free = tryLock(app.paths, name);
+  if (free) return free;
+  await app.askWorker("give-way", null);
+  return waitForLock(app.paths, name, report("waiting"));
 }

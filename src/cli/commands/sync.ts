@@ -1,8 +1,10 @@
 import { defineCommand } from "citty";
 
 import { counted } from "../../base/wording";
+import { parallelEmbedder } from "../../embed/parallel-embedder";
 import { catchUp, type CaughtUp } from "../../ops/catch-up";
 import { openCommandApp } from "../app";
+import { renderSkipped } from "../notes-report";
 import { printJson, tell } from "../output";
 import { progressBar } from "../progress";
 
@@ -25,11 +27,14 @@ export default defineCommand({
       result = await catchUp(app, { embed: args.embed, onProgress: bar.show });
     }
     for (const failure of result.failures) tell(`Could not read ${failure}`);
+    for (const skipped of result.skippedNotes) tell(renderSkipped(skipped));
     if (args.json) return printJson(result);
-    const skipped = result.badLines > 0 ? ` Skipped ${counted(result.badLines, "unreadable line")}.` : "";
-    tell(
-      `Stored ${counted(result.turns, "new turn")} from ${counted(result.transcripts, "transcript")}` +
-        `${args.embed ? `, and embedded ${counted(result.embedded, "passage")}` : ""}.${skipped}`,
-    );
+    const done = [
+      `Stored ${counted(result.turns, "new turn")} from ${counted(result.transcripts, "transcript")}.`,
+      result.notes > 0 && `Updated ${counted(result.notes, "note")}.`,
+      result.embedded > 0 && `Embedded ${counted(result.embedded, "passage")}.`,
+      result.badLines > 0 && `Skipped ${counted(result.badLines, "unreadable line")}.`,
+    ];
+    tell(done.filter(Boolean).join(" "));
   },
 });
