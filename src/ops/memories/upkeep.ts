@@ -1,0 +1,57 @@
+/** What forgetting, new redaction rules and joining projects do to memories. None of it can be undone. */
+import type { Database } from "bun:sqlite";
+
+import { isSameText, type Memory, type MemoryDraft, nameKey } from "../../base/memory";
+import type { Redact } from "../../base/redacted";
+import { memoriesOf, memoryByName, memoryByRowId } from "../../store/memories";
+import { moveChanges } from "../../store/memory-changes";
+import { everyVersion, putVersion } from "../../store/memory-versions";
+import { writeMemories } from "../../store/memory-writes";
+import { cleanText, withFreeNames } from "./text";
+
+/** Of any owner and status, whose current or earlier text holds `text` in any case. */
+export function memoriesContaining(db: Database, text: string): Memory[] {
+  const wanted = nameKey(text);
+  const rowIds = new Set<number>();
+  for (const { memoryRowId, title, content, aliases, tags } of everyVersion(db)) {
+    if ([title, content, ...aliases, ...tags].some((part) => nameKey(part).includes(wanted)))
+      rowIds.add(memoryRowId);
+  }
+  return [...rowIds].map((rowId) => memoryByRowId(db, rowId)!);
+}
+
+/** Rewrites every version of the memories of `owners`, or of all, and gives how many memories that changed. */
+export function redactMemories(db: Database, redact: Redact, owners?: readonly number[]): number {
+  const altered = [];
+  for (const version of everyVersion(db)) {
+    const text = cleanText(redact, version);
+    if (!isSameText(version, text))
+      altered.push({ ...version, ...text, title: text.title || redact("[redacted]") });
+  }
+  const rowIds = new Set<number>();
+  for (const version of altered) {
+    const before = memoryByRowId(db, version.memoryRowId)!;
+    if (owners && !owners.includes(before.ownerId)) continue;
+    rowIds.add(before.rowId);
+    putVersion(db, version);
+    if (version.version !== before.version) continue;
+    const after = freeOfClashes(db, memoryByRowId(db, before.rowId)!);
+    putVersion(db, { ...version, title: after.title, aliases: after.aliases });
+    writeMemories(db, [{ before, after, version: before.version }]);
+  }
+  return rowIds.size;
+}
+
+/** A title that the other project already has is numbered. */
+export function moveMemories(db: Database, fromProjectRowId: number, toProjectRowId: number): void {
+  for (const before of memoriesOf(db, [fromProjectRowId], ["active", "archived", "merged", "undone"])) {
+    writeMemories(db, [{ before, after: freeOfClashes(db, { ...before, ownerId: toProjectRowId }) }]);
+  }
+  moveChanges(db, fromProjectRowId, toProjectRowId);
+}
+
+/** Numbers its title and drops its aliases where another active memory of its owner has them. */
+export function freeOfClashes(db: Database, memory: MemoryDraft): MemoryDraft {
+  if (memory.status !== "active") return memory;
+  return withFreeNames(memory, (name) => (memoryByName(db, memory.ownerId, name) ?? memory).id !== memory.id);
+}
