@@ -2,7 +2,18 @@
 import type { StoredTurn } from "../base/turn";
 import { oneLine } from "../base/wording";
 import type { SectionName } from "./brief";
-import { ABANDONS, DECIDES, DEFERS, FILLER, INSISTS, LOOKS_AHEAD, NARRATES, OFFERS } from "./cues";
+import {
+  ABANDONS,
+  DECIDES,
+  DEFERS,
+  FILLER,
+  INSISTS,
+  LOOKS_AHEAD,
+  MACHINE_MADE,
+  NARRATES,
+  OFFERS,
+  REPORTS_FAILURE,
+} from "./cues";
 import { type Exchange, isRoutine } from "./exchanges";
 import { type Sentence, sentencesOf } from "./sentences";
 
@@ -83,9 +94,11 @@ function promptCandidates(turn: StoredTurn, { step, cutsIn }: Exchange): Candida
   );
   const section =
     turn.detail || cutsIn || (insists && turn.text.length <= TYPED_PROMPT_CHARS) ? "instructions" : "course";
-  return sentences.map((sentence, index) => {
+  return sentences.flatMap((sentence, index) => {
+    const pasted = !isTyped(index) || (sentences.length > 1 && MACHINE_MADE.test(sentence.text));
+    if (pasted && MACHINE_MADE.test(sentence.text) && !REPORTS_FAILURE.test(sentence.text)) return [];
     const weight =
-      (isTyped(index) ? WEIGHTS.typed : WEIGHTS.pasted) * (INSISTS.test(sentence.text) ? WEIGHTS.cued : 1);
+      (pasted ? WEIGHTS.pasted : WEIGHTS.typed) * (INSISTS.test(sentence.text) ? WEIGHTS.cued : 1);
     return { ...sentence, turn, index, step, section, weight };
   });
 }
@@ -98,8 +111,7 @@ function agentCandidates(turn: StoredTurn, exchange: Exchange, endsSession: bool
   return sentences.flatMap((sentence, index) => {
     const { text, place, minor } = sentence;
     const section = turn.kind === "reply" ? sectionOf(sentence, closes, endsSession) : "course";
-    const narrates =
-      NARRATES.test(text) || (!closes && turn.kind === "reply" && /[:：]$/.test(text) && text.length < 100);
+    const narrates = NARRATES.test(text) || (/[:：]$/.test(text) && text.length < (closes ? 50 : 100));
     if (narrates && section === "course") return [];
     let weight =
       turnWeight *

@@ -39,13 +39,13 @@ export const DECIDES = cue(
 /** Work that is put off, which stays worth knowing however early it was said. */
 export const DEFERS = cue(
   "follow[- ]up|defer(?:red)?|out of scope|(?:separate|later|future) (?:pr|issue|task|ticket|change)|not (?:yet )?(?:fixed|addressed|implemented)|" +
-    "known limitation|pre-?existing (?:failure|error|issue|bug)s?|(?:failures?|errors?) (?:is|are) pre-?existing|(?:for|until|it|that|this) later|left (?:as|for|alone)|tomorrow",
+    "known limitation|pre-?existing (?:failure|error)s?|(?:failures?|errors?) (?:is|are) pre-?existing|(?:for|until|it|that|this) later|left (?:as|for|alone)|tomorrow",
   "未対応|未実装|後で|今後|以后再|尚未|나중에",
 );
 
 /** Work that is to come, which counts only at the end of a session. */
 export const LOOKS_AHEAD = cue(
-  "next(?![./])|remaining (?:work|tasks?|steps?|items?|issues?)|^remaining|still (?:needs?|to|open|fail\\w*|missing)|not yet|todo|pending|you(?:'ll| will)? (?:need|should|may want)|want me to|let me know|ready (?:to|for)|siguiente|ensuite|nächste\\w*",
+  "^next(?![./])|next (?:steps?|up|task|session|time|is|we|i)|what's next|remaining (?:work|tasks?|steps?|items?|issues?)|^remaining|still (?:needs?|to|open|fail\\w*|missing)|not yet|todo|pending|you(?:'ll| will)? (?:need|should|may want)|want me to|let me know|ready (?:to|for)|siguiente|ensuite|nächste\\w*",
   "次[のには]|残り|残って|下一步|接下来|剩余|다음|далее",
 );
 
@@ -68,3 +68,6 @@ export const ROUTINE =
 /** Openers, lead-ins and line numbers, which take room and go stale. */
 export const FILLER: RegExp =
   /^(?:Done|Perfect|Great|Excellent|Good(?: catch| point| question)?|Got it)[.!] +(?=\S)|Here's (?:a (?:quick )?summary|what (?:I |was |has )?\w+)[\w ]{0,30}:$| \((?:around )?lines? ~?\d[\d\-–, ]{0,20}\)|(?<=\.(?:[jt]sx?|go|py|rs|rb|java|cs|cpp|css)):\d{1,5}(?:[-–]\d{1,5})?(?![\w:/])/gm;
+
+/** A line of a log, of JSON or of code, by how it starts. */
+export const MACHINE_MADE: RegExp = /^(?:[[{}<$|]|"[\w-]{1,40}":|\d[\d:.\-/T]{5}|\d{1,5} \||at \S+ \()/;

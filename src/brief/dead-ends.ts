@@ -53,20 +53,20 @@ function complaint({ request, step }: Exchange, before: readonly Exchange[]): De
   const named = edited.filter((path) => `${claim} ${request.text}`.includes(fileName(path)));
   // Of a wide change, only the files that are named can be blamed.
   const files = (edited.length <= NARROW_CHANGE_FILES ? edited : named).slice(0, MAX_FILES);
-  const tried = claim ? oneLine(claim, 170) : `changes to ${listNames(edited.map(fileName), 80)}.`;
+  const tried = claim ? oneLine(claim, 170) : `changes to ${listNames(edited.map(fileName), 80)}`;
   return [
-    { text: `Tried: ${tried} Then the user: ${quote(request.text, 200)}`, turnId: request.id, step, files },
+    { text: `Tried: ${tried} → the user: ${quote(request.text, 200)}`, turnId: request.id, step, files },
   ];
 }
 
 /** What the agent said of its change, in the sentence nearest to the complaint. */
 function claimAbout(complaint: StoredTurn, attempt: Exchange): string {
-  const asked = new Set(
-    termsOf(`${complaint.text.slice(0, 600)} ${attempt.request?.text.slice(0, 300) ?? ""}`),
-  );
+  const asked = new Set(termsOf(complaint.text.slice(0, 600)));
   const claims = sentencesOf(attempt.closing?.text.slice(0, 2000) ?? "").map(({ text, minor }, index) => ({
     text,
-    nearness: minor ? 0 : new Set(termsOf(text)).intersection(asked).size / (1 + index / 4),
+    nearness:
+      (new Set(termsOf(text)).intersection(asked).size + Number(index === 0 && text.length > 40)) /
+      (minor ? 4 : 1 + index / 8),
   }));
   const [best] = claims.sort((a, b) => b.nearness - a.nearness);
   return best?.nearness ? best.text : "";

@@ -3,6 +3,7 @@ import type { StoredTurn } from "../base/turn";
 import { oneLine } from "../base/wording";
 import { termsOf } from "../rank/terms";
 import type { Line } from "./brief";
+import { MACHINE_MADE } from "./cues";
 import { type Exchange, isRoutine } from "./exchanges";
 import { sentencesOf } from "./sentences";
 
@@ -66,7 +67,8 @@ function askText(turn: StoredTurn, maxChars: number): string {
 export function quote(prompt: string, maxChars: number): string {
   const text = prompt.replaceAll("`", "").trim();
   const lastLine = text.slice(text.lastIndexOf("\n") + 1);
-  if (text.length <= maxChars || lastLine === text) return `"${oneLine(text, maxChars)}"`;
+  if (text.length <= maxChars || lastLine === text || MACHINE_MADE.test(lastLine.trim()))
+    return `"${oneLine(text, maxChars)}"`;
   const end = oneLine(lastLine, Math.floor(maxChars / 3));
   return `"${oneLine(text.slice(0, -lastLine.length), maxChars - end.length)} ${end}"`;
 }

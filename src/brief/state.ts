@@ -143,7 +143,7 @@ export function openTaskLines(turns: readonly StoredTurn[]): Line[] {
   const open = [...tasks.values()].filter((task) => task.open && task.subject);
   const lines = open
     .slice(0, MAX_TASKS)
-    .map(({ subject, turnId }) => ({ text: `Task left open:  ${oneLine(subject, 100)}`, turnId }));
+    .map(({ subject, turnId }) => ({ text: `Task left open: ${oneLine(subject, 100)}`, turnId }));
   const rest = open[MAX_TASKS];
   return rest ? [...lines, { text: `${open.length - MAX_TASKS} more open`, turnId: rest.turnId }] : lines;
 }

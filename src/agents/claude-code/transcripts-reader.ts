@@ -21,6 +21,9 @@ const READ_TYPES = new Set([
   "ai-title",
   "custom-title",
 ]);
+const LEADING_RESULT = /"content":\[\{"tool_use_id":"([\w-]+)"/;
+const NEXT_BLOCK = Buffer.from('},{"');
+const IS_ERROR = Buffer.from('"is_error":true');
 const RESULT_COPY = Buffer.from(',"toolUseResult":');
 
 export class TranscriptReader implements RecordReader {
@@ -44,6 +47,7 @@ export class TranscriptReader implements RecordReader {
 
     const copyAt = type === "user" && !this.awaitsAnswers() ? line.indexOf(RESULT_COPY) : -1;
     if (copyAt > 0) {
+      if (this.isIdleResult(line.subarray(0, copyAt))) return undefined;
       try {
         const record = parseRecord(`${line.toString("utf8", 0, copyAt)}}`);
         if (record.message && record.uuid && record.timestamp) return record;
@@ -87,6 +91,14 @@ export class TranscriptReader implements RecordReader {
       this.customTitleOffsetBytes,
     ];
     return offsets.filter((offsetBytes) => offsetBytes !== undefined);
+  }
+
+  /** The lone, successful result of a tool that is not remembered. Quotes inside strings are escaped, so none match. */
+  private isIdleResult(start: Buffer): boolean {
+    const id = LEADING_RESULT.exec(start.toString("latin1", 0, HEAD_BYTES))?.[1];
+    return (
+      id !== undefined && !this.openCalls.has(id) && !start.includes(NEXT_BLOCK) && !start.includes(IS_ERROR)
+    );
   }
 
   private awaitsAnswers(): boolean {
