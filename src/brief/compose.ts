@@ -86,7 +86,7 @@ function withShortPaths(turn: StoredTurn, folder: string): StoredTurn {
 function commitLines(turns: readonly StoredTurn[]): Line[] {
   const commits = turns.filter((turn) => turn.kind === "commit");
   return commits.map(({ id, text, detail }) => ({
-    text: oneLine(`${detail?.slice(0, 7) ?? ""} ${text}`, 90),
+    text: oneLine(`${detail?.match(/^\w{1,7}/)?.[0] ?? ""} ${text}`, 90),
     turnId: id,
   }));
 }

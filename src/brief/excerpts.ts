@@ -3,6 +3,8 @@ import { oneLine } from "../base/wording";
 import { type Brief, type Line, linesOf, type SectionName } from "./brief";
 import { listNames } from "./names";
 
+const LAST_WORDS_CHARS = 400;
+
 interface Part {
   label: string;
   lines: readonly Line[];
@@ -14,12 +16,15 @@ interface Part {
 export function renderGist(brief: Brief, maxChars: number): string {
   const [first, latest] = linesOf(brief, "goal");
   const state = linesOf(brief, "state");
+  const lastWords = state.flatMap((line) =>
+    line.step ? [{ ...line, text: oneLine(line.text, LAST_WORDS_CHARS) }] : [],
+  );
   const lastStep = Math.max(0, ...brief.sections.flatMap(({ lines }) => lines.map((line) => line.step ?? 0)));
   return renderParts(
     [
       { label: "Goal", lines: first ? [first] : [], share: 4 },
       { label: "", lines: latest ? [latest] : [], share: 3 },
-      { label: "Stopped at", lines: state.filter((line) => line.step), share: 4 },
+      { label: "Stopped at", lines: lastWords, share: 4 },
       { label: "State", lines: state.filter((line) => !line.step), share: 3 },
       { label: "Dead ends", lines: newestFirst(brief, "deadEnds"), share: 5 },
       // What was put off early on may have been done since, which only the whole brief can show.
