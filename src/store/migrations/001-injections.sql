@@ -27,3 +27,12 @@ CREATE TABLE open_transcripts (
   session_row_id INTEGER PRIMARY KEY REFERENCES sessions ON DELETE CASCADE,
   path TEXT
 ) STRICT;
+
+-- Hits that were rated not useful. A subject is a turn's id or a hash, which outlast a new index.
+CREATE TABLE unwanted_hits (
+  project_row_id INTEGER NOT NULL REFERENCES projects ON DELETE CASCADE,
+  subject TEXT NOT NULL,
+  PRIMARY KEY (subject, project_row_id)
+) STRICT, WITHOUT ROWID;
+
+CREATE INDEX failed_commands ON turns (session_row_id) WHERE kind = 'command' AND outcome = 'failed';
