@@ -22,7 +22,7 @@ export function stemOf(name: string): string {
 }
 
 export function parseNote(name: string, saved: string, redact: Redact): Note {
-  const text = saved.replace(/\r\n?/g, "\n");
+  const text = Bun.stripANSI(saved).replaceAll("\0", "").replace(/\r\n?/g, "\n");
   // The whole file is masked at once, because a key or a private part may span sections.
   const masked = keepLinePlaces(text, redact(text));
   const { status, fields, body, bodyLine } = splitFrontMatter(masked);

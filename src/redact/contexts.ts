@@ -70,4 +70,35 @@ export const contexts: Rule[] = [
       /[A-Za-z!@#$%]\d/.test(value) &&
       !/^(?:sha|base|utf|md|ed|argon|u?int)\d/i.test(value),
   ),
+  rule(
+    ["password ", "api key ", "token ", "secret "],
+    () => /\b(?:password|api key|token|secret)(?: \|)? ["'`]?([\w!@#$%^&*+/=-]{6,})/gi,
+    (value) =>
+      value.length >= 20 &&
+      looksRandom(value) &&
+      /[A-Za-z\d]{16}/.test(value) &&
+      !/^[a-f\d]{40}$/.test(value),
+  ),
+  rule(
+    ["password "],
+    () => /\bpassword(?: \|)? ["'`]?([a-z!@#$%]{4,40}\d[\w!@#$%]*)/gi,
+    (value) => !/^(?:argon|base)\d/i.test(value),
+  ),
+  rule(
+    ["密码", "密碼", "パスワード", "пароль", "passwort", "contraseña"],
+    () => /(?:密[码碼]|パスワード|пароль|passwort|contraseña) ?[:：=是は] ?([!-~]{4,})/gi,
+    isNoWord,
+  ),
+
+  // The name and the value stand apart: in a list of variables, a Dockerfile or a YAML block.
+  rule(
+    ["value"],
+    () =>
+      /(?:PASSWORD|SECRET|TOKEN|(?:API|ACCESS|SECRET|PRIVATE)_KEY)[\\"',]{0,5}(?:\s|\\n){0,40}[\\"']{0,4}[Vv]alue[\\"']{0,4}: ?[\\"']{0,4}([^\s"'\\]+)/g,
+  ),
+  rule(["env "], () => /\bENV \w{0,60}(?:PASSWORD|SECRET|TOKEN|_KEY) ["']?([^\s"']+)/g),
+  rule(
+    [": |", ": >"],
+    () => /(?:password|secret|token|api_?key): [|>][+-]?\r?\n[ \t]{1,40}(\S+)(?![^\r\n])/gi,
+  ),
 ];

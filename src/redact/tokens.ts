@@ -31,7 +31,7 @@ const WHOLE_SHAPES = [
 ];
 
 const MIN_TAIL_CHARS = 12;
-const MIN_LIKELY_TAIL_CHARS = 20;
+const MIN_LIKELY_TAIL_CHARS = 16;
 /** Enough of a tail to judge it by, which keeps a long run of prefixes from taking quadratic time. */
 const JUDGED_TAIL_CHARS = 120;
 
@@ -44,9 +44,9 @@ function tokenStarts(): RegExp {
   ));
 }
 
-function isLikelyToken(tail: string): boolean {
+function isLikelyToken(prefix: string, tail: string): boolean {
   if (tail.length < MIN_LIKELY_TAIL_CHARS) return false;
-  if (/^[A-Za-z\d]{32}/.test(tail)) return true;
+  if (/^[A-Za-z\d]{32}/.test(tail) || (prefix === "sk-" && /^[A-Za-z\d]+$/.test(tail))) return true;
   return (
     looksRandom(tail) && (/[A-Za-z\d]{20}/.test(tail) || (/[A-Z]/.test(tail) && /[A-Za-z\d]{10}/.test(tail)))
   );
@@ -65,7 +65,7 @@ function findInWord(word: string, offset: number, spans: Span[]): void {
       if (sure && !dotted && (tail.length < MIN_TAIL_CHARS || /^(?:[a-z]{1,12}[_-])+[a-z]{1,12}$/.test(tail)))
         continue;
       if (sure && dotted && !looksRandom(word.slice(end, end + JUDGED_TAIL_CHARS))) continue;
-      if (likely && !isLikelyToken(tail)) continue;
+      if (likely && !isLikelyToken(likely, tail)) continue;
       if (jwt && tail.length < MIN_TAIL_CHARS) continue;
       end = endOfMatch(dotted ? /[\w.-]*[\w-]/y : /[\w-]+/y, word, end);
     }
@@ -80,7 +80,7 @@ export const tokens: Rule = {
     const spans: Span[] = [];
     // Few words are this long, so the large pattern sees little text and is often never compiled.
     for (const { 0: word, index } of text.matchAll(/[\w.:~-]{16,}/g)) {
-      if (word.length < 32 && !/[\dA-Z]/.test(word)) continue;
+      if (word.length < 32 && !word.startsWith("sk-") && !/[\dA-Z]/.test(word)) continue;
       findInWord(word, index, spans);
       // What precedes a token may be glued to it: an escaped line end, a URL escape or a colour code.
       const before = text[index - 1];

@@ -21,10 +21,15 @@ export function loadNotes(files: readonly NoteFile[], redact: Redact, skipped: S
       skipped.push({ path: file.path, reason: whyUnreadable(error) });
       return [];
     }
-    if (unmasked.includes("\0")) {
+    if (isBinary(unmasked)) {
       skipped.push({ path: file.path, reason: "it is not UTF-8 text; save it as UTF-8" });
       return [];
     }
     return [{ ...parseNote(file.name, unmasked, redact), file, unmasked }];
   });
+}
+
+/** A stray NUL is passed over. UTF-16 has one for most letters, and its byte-order mark is not UTF-8. */
+function isBinary(text: string): boolean {
+  return text.startsWith("\uFFFD\uFFFD") || text.slice(0, 1000).split("\0").length > 5;
 }
