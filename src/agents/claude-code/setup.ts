@@ -1,7 +1,9 @@
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 
+import { readTextIfPresent } from "../../base/files";
 import type { SettingsEdit, Setup } from "../agent";
+import { fieldsOf } from "../fields";
 import { slashCommands } from "./slash-commands";
 
 export const MCP_SERVER_NAME = "keepsake";
@@ -86,4 +88,15 @@ function edits(configFolder: string, binary: string): SettingsEdit[] {
   ];
 }
 
-export const setup: Setup = { edits, userSteps: [] };
+function inspect(configFolder: string): ReturnType<NonNullable<Setup["inspect"]>> {
+  const file = join(configFolder, "settings.json");
+  const settings = fieldsOf(Bun.JSONC.parse(readTextIfPresent(file)?.trim() || "{}"));
+  const byPlugin = Object.entries(fieldsOf(settings.enabledPlugins)).some(
+    ([name, isEnabled]) => name.startsWith("keepsake@") && isEnabled === true,
+  );
+  if (settings.disableAllHooks !== true) return { byPlugin };
+  const finding = `${file} sets disableAllHooks, so no hook runs.`;
+  return { byPlugin, obstacle: { finding, remedy: "Remove that setting." } };
+}
+
+export const setup: Setup = { edits, inspect, userSteps: [] };

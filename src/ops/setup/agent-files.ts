@@ -8,6 +8,7 @@ import {
   readFileSync,
   readlinkSync,
   realpathSync,
+  rmdirSync,
   statSync,
 } from "node:fs";
 import { dirname, resolve } from "node:path";
@@ -65,4 +66,12 @@ export function writeAgentFile(file: string, text: string): void {
   // An agent's settings often come to hold its keys.
   writeAtomically(target, text, OWNER_ONLY_FILE);
   if (mode !== undefined) chmodSync(target, mode);
+}
+
+export function removeIfEmptyFolder(path: string): void {
+  try {
+    rmdirSync(path);
+  } catch {
+    // It is a file, or the user has put something into it.
+  }
 }

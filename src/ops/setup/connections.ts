@@ -1,10 +1,10 @@
 /** Connects and disconnects one config folder of one agent. */
-import { rmdirSync, rmSync } from "node:fs";
+import { rmSync } from "node:fs";
 
 import type { Agent, SettingsEdit } from "../../agents/agent";
 import { rememberedConfigFolders, saveConfigFolders } from "../../base/config-folders";
 import type { Paths } from "../../base/paths";
-import { assertWritable, linkTarget, missingPaths, writeAgentFile } from "./agent-files";
+import { assertWritable, linkTarget, missingPaths, removeIfEmptyFolder, writeAgentFile } from "./agent-files";
 import { type FileChange, planChanges } from "./file-changes";
 import { findReceipt, replaceReceipt } from "./receipts";
 
@@ -84,14 +84,6 @@ function apply(changes: readonly FileChange[]): void {
   for (const { file, action, text } of changes) {
     if (action === "delete") rmSync(linkTarget(file));
     else if (text !== undefined) writeAgentFile(file, text);
-  }
-}
-
-function removeIfEmptyFolder(path: string): void {
-  try {
-    rmdirSync(path);
-  } catch {
-    // It is a file, or the user has put something into it.
   }
 }
 

@@ -5,6 +5,7 @@ import {
   copyFileSync,
   existsSync,
   mkdirSync,
+  readdirSync,
   realpathSync,
   renameSync,
   rmSync,
@@ -70,17 +71,12 @@ export function ownCopyBuild(paths: Paths): string | undefined {
   return readOrigin(paths)?.build;
 }
 
-/** False when the system will not delete a running program. */
-export function removeOwnCopy(paths: Paths): boolean {
-  const copy = ownCopyPath(paths);
-  // Without an origin, the user put it there.
-  if (!readOrigin(paths)) return true;
-  try {
-    rmSync(dirname(copy), { recursive: true, force: true });
-    return true;
-  } catch {
-    return false;
-  }
+/** Nothing for a binary that the user put there. */
+export function ownCopyFiles(paths: Paths): string[] {
+  if (!readOrigin(paths)) return [];
+  const folder = dirname(ownCopyPath(paths));
+  const copies = readdirSync(folder).filter((name) => name === FILE_NAME || name.startsWith(`${FILE_NAME}.`));
+  return [...copies.map((name) => join(folder, name)), originPath(paths)];
 }
 
 function originPath(paths: Paths): string {

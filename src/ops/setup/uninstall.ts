@@ -1,12 +1,20 @@
-import { existsSync, lstatSync, readdirSync, rmdirSync, rmSync } from "node:fs";
+import { existsSync, readdirSync, rmSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 
+import { rememberedConfigFolders } from "../../base/config-folders";
 import type { Paths } from "../../base/paths";
+import { userSettingsPath } from "../../base/settings";
 import { stopWorker } from "../../embed/worker-client";
+import { listBackups } from "../../store/backups";
+import { removeIfEmptyFolder } from "./agent-files";
 import { assertApplicable, type ConnectionPlan, disconnect, planDisconnect } from "./connections";
 import { readReceipts } from "./receipts";
-import { removeOwnCopy, stableBinary } from "./stable-binary";
+import { ownCopyFiles, ownCopyPath, stableBinary } from "./stable-binary";
 import { possibleTargets } from "./targets";
+
+// Our files are picked by name, because KEEPSAKE_HOME may be a folder that holds the user's own as well.
+const RUNTIME_FILE = /^(?:parts|worker)-|-\d+\.lock$/;
+const SIDE_FILE_ENDING = /(?:-wal|-shm|-journal|\.1|\.restoring|\.damaged-.*)$/;
 
 export interface Uninstalled {
   connections: ConnectionPlan[];
@@ -35,35 +43,31 @@ export async function uninstall(paths: Paths, names: readonly string[]): Promise
   if (readReceipts(paths).length > 0) return { connections, isComplete: false, left: [] };
 
   await stopWorker(paths);
-  const left = removeAll([paths.runtime]);
-  if (!removeOwnCopy(paths)) left.push(join(paths.home, "bin"));
+  const left = removeAll(filesIn(paths.runtime, (name) => RUNTIME_FILE.test(name)));
+  left.push(...removeAll(ownCopyFiles(paths)));
+  if (Object.values(rememberedConfigFolders(paths)).flat().length === 0)
+    removeAll([join(paths.home, "agents.json")]);
+  for (const folder of [paths.runtime, dirname(ownCopyPath(paths))]) removeIfEmptyFolder(folder);
   return { connections, isComplete: true, left };
 }
 
-/** The files that hold data. They are named one by one, because KEEPSAKE_HOME may be a folder of the user's. */
 export function dataPaths(paths: Paths): string[] {
-  const named = [paths.database, paths.vectors, paths.ledger, paths.log, join(paths.home, "keepsake.toml")];
-  // SQLite's side files, the older log and a damaged database that was set aside all extend these names.
-  const withSiblings = named.flatMap((path) =>
-    (existsSync(dirname(path)) ? readdirSync(dirname(path)) : [])
-      .filter(
-        (name) =>
-          name === basename(path) || [".", "-"].some((mark) => name.startsWith(basename(path) + mark)),
-      )
-      .map((name) => join(dirname(path), name)),
+  const named = [paths.database, paths.vectors, paths.ledger, paths.log, userSettingsPath()];
+  const withSideFiles = named.flatMap((path) =>
+    filesIn(dirname(path), (name) => name.replace(SIDE_FILE_ENDING, "") === basename(path)),
   );
-  return [...new Set([...withSiblings, paths.backups, join(paths.home, "agents.json")])].filter((path) =>
-    existsSync(path),
-  );
+  return [...withSideFiles, ...listBackups(paths).map(({ path }) => path)];
 }
 
 /** Gives what is left in the home folder. */
 export function purge(paths: Paths): string[] {
   const left = removeAll(dataPaths(paths));
-  if (!existsSync(paths.home)) return left;
-  const strangers = readdirSync(paths.home).map((name) => join(paths.home, name));
-  if (strangers.length === 0 && !lstatSync(paths.home).isSymbolicLink()) rmdirSync(paths.home);
-  return [...new Set([...left, ...strangers])];
+  for (const folder of [paths.backups, paths.home]) removeIfEmptyFolder(folder);
+  return [...new Set([...left, ...filesIn(paths.home, () => true)])];
+}
+
+function filesIn(folder: string, isWanted: (name: string) => boolean): string[] {
+  return (existsSync(folder) ? readdirSync(folder) : []).filter(isWanted).map((name) => join(folder, name));
 }
 
 /** Windows will not delete a file that a running agent's MCP server still has open. */

@@ -1,0 +1,85 @@
+import { defineCommand } from "citty";
+
+import { formatAge, formatDay, formatMinute } from "../../base/dates";
+import { counted } from "../../base/wording";
+import { type Status, status, type Totals } from "../../ops/setup/status";
+import { openCommandApp } from "../app";
+import { bold, print, printJson, renderColumns, yellow } from "../output";
+import { shortPath } from "../render-connections";
+
+const STATES = {
+  connected: "connected",
+  plugin: "connected by its plugin",
+  incomplete: "partly connected; run `keepsake install`",
+  blocked: "not working; run `keepsake doctor`",
+  "not connected": "not connected; run `keepsake install`",
+};
+
+export default defineCommand({
+  meta: { description: "Say what is stored and what is connected" },
+  args: { json: { type: "boolean", description: "Print JSON" } },
+  async run({ args }) {
+    using app = openCommandApp();
+    const found = await status(app);
+    if (args.json) return printJson(found);
+    const sections = {
+      Project: describeProject(found),
+      Store: describeStore(found),
+      Search: [describeSearch(found)],
+      Agents: describeAgents(found),
+      Worker: [
+        found.worker ? `running as process ${found.worker.pid}` : "not running; it starts when needed",
+      ],
+    };
+    const rows = Object.entries(sections).flatMap(([name, lines]) =>
+      lines.map((line, index) => [index === 0 ? bold(name) : "", line]),
+    );
+    print(renderColumns(rows));
+  },
+});
+
+function describeTotals({ sessions, notes, memories }: Totals): string {
+  return [counted(sessions, "session"), counted(notes, "note"), counted(memories, "memory", "memories")].join(
+    ", ",
+  );
+}
+
+function describeProject({ project, mode }: Status): string[] {
+  const lines = [`${project.name} (${shortPath(project.root)})`, describeTotals(project)];
+  if (project.lastAtMs) lines[1] += `; last active ${formatAge(project.lastAtMs, Date.now())}`;
+  if (mode !== "on") lines.push(yellow(`KEEPSAKE=${mode} is set, so nothing is stored`));
+  if (project.hold?.reason === "pause") {
+    lines.push(yellow(`paused since ${formatMinute(project.hold.fromMs)}; \`keepsake unpause\` ends that`));
+  } else if (project.hold) lines.push(yellow("excluded, so nothing of it is stored"));
+  return lines;
+}
+
+function describeStore({ store }: Status): string[] {
+  const lines = [
+    `${shortPath(store.database)} (${(store.sizeBytes / 2 ** 20).toFixed(1)} MB)`,
+    describeTotals(store),
+  ];
+  if (store.firstAtMs) {
+    lines.push(
+      `${counted(store.turns, "turn")} in ${counted(store.projects, "project")}, since ${formatDay(store.firstAtMs)}`,
+    );
+  }
+  if (store.unreadTranscripts > 0) {
+    lines.push(
+      `${counted(store.unreadTranscripts, "transcript")} with more to read; \`keepsake sync\` does it now`,
+    );
+  }
+  return lines;
+}
+
+function describeSearch({ embedding: { embedded, pending } }: Status): string {
+  if (pending === 0) return `by words and meaning, ${counted(embedded, "passage")} embedded`;
+  return `${counted(pending, "passage")} by words only until embedded; \`keepsake sync\` does it now`;
+}
+
+function describeAgents({ agents }: Status): string[] {
+  if (agents.length === 0) return ["none found"];
+  return agents.map(
+    ({ label, configFolder, state }) => `${label} (${shortPath(configFolder)}): ${STATES[state]}`,
+  );
+}

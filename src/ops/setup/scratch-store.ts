@@ -1,0 +1,56 @@
+/** A store that lasts for one command. */
+import { mkdtempSync, realpathSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+
+import { closeVectorFile } from "../../store/vector-file";
+import { type App, type AppOptions, openApp } from "../app";
+
+export interface ScratchStore extends Disposable {
+  folder: string;
+  /** Points a child process at this store, and keeps it from starting a worker. */
+  env: Record<string, string>;
+  /** Runs `use` with this process pointed at the store, because settings are found through the environment. */
+  within<Result>(options: AppOptions, use: (app: App) => Result): Result;
+}
+
+export function scratchStore(): ScratchStore {
+  const folder = realpathSync(mkdtempSync(join(tmpdir(), "keepsake-scratch-")));
+  const home = join(folder, "store");
+  const env = {
+    KEEPSAKE: "on",
+    KEEPSAKE_HOME: home,
+    KEEPSAKE_DB: join(home, "keepsake.db"),
+    KEEPSAKE_WORKER: "off",
+  };
+  return {
+    folder,
+    env,
+    within(options, use) {
+      using _pointed = overrideEnv(env);
+      using app = openApp({ ...options, workerWaitMs: 0 });
+      return use(app);
+    },
+    [Symbol.dispose]() {
+      closeVectorFile();
+      try {
+        rmSync(folder, { recursive: true, force: true });
+      } catch {
+        // Windows keeps a library that is still loaded, and clears its temporary folder itself.
+      }
+    },
+  };
+}
+
+export function overrideEnv(values: Record<string, string>): Disposable {
+  const before = Object.keys(values).map((name) => [name, process.env[name]] as const);
+  Object.assign(process.env, values);
+  return {
+    [Symbol.dispose]() {
+      for (const [name, value] of before) {
+        if (value === undefined) delete process.env[name];
+        else process.env[name] = value;
+      }
+    },
+  };
+}

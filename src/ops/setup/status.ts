@@ -1,0 +1,68 @@
+import { statSync } from "node:fs";
+
+import { VERSION } from "../../base/version";
+import { askWorker } from "../../embed/worker-client";
+import type { WorkerStatus } from "../../embed/worker-protocol";
+import { countSources, countTurns, type SessionTotals, sessionTotals } from "../../store/health";
+import type { HoldReason } from "../../store/ledger";
+import type { App } from "../app";
+import { activeHold } from "../privacy/holds";
+import { embeddingCounts } from "../search/embed-pending";
+import { projectShelves } from "../search/scope";
+import { findTranscripts, unreadOf } from "../sessions/read-transcripts";
+import { type ConnectionState, connectionStates } from "./connection-state";
+
+const WORKER_WAIT_MS = 500;
+
+export interface Totals extends SessionTotals {
+  notes: number;
+  memories: number;
+}
+
+export interface Status {
+  version: string;
+  mode: App["mode"];
+  /** Its memories include the global ones. */
+  project: Totals & { name: string; root: string; hold?: { reason: HoldReason; fromMs: number } };
+  store: Totals & { database: string; sizeBytes: number; turns: number; unreadTranscripts: number };
+  embedding: { embedded: number; pending: number };
+  agents: { name: string; label: string; configFolder: string; state: ConnectionState["state"] }[];
+  worker?: WorkerStatus;
+}
+
+export async function status(app: App): Promise<Status> {
+  const { db, paths, project } = app;
+  const shelves = projectShelves(app);
+  const hold = activeHold(app);
+  const embedding = embeddingCounts(app);
+  const files = [paths.database, `${paths.database}-wal`, paths.vectors];
+  return {
+    version: VERSION,
+    mode: app.mode,
+    project: {
+      name: project.name,
+      root: project.root,
+      hold: hold && { reason: hold.reason, fromMs: hold.fromMs },
+      ...sessionTotals(db, project.rowId),
+      notes: countSources(db, "notes", shelves),
+      memories: countSources(db, "memories", shelves),
+    },
+    store: {
+      database: paths.database,
+      sizeBytes: files.reduce((sum, file) => sum + (statSync(file, { throwIfNoEntry: false })?.size ?? 0), 0),
+      ...sessionTotals(db),
+      turns: countTurns(db),
+      notes: countSources(db, "notes"),
+      memories: countSources(db, "memories"),
+      unreadTranscripts: unreadOf(app, await findTranscripts(app)).length,
+    },
+    embedding,
+    agents: (await connectionStates(paths)).map(({ agent: { name, label }, configFolder, state }) => ({
+      name,
+      label,
+      configFolder,
+      state,
+    })),
+    worker: await askWorker(paths, "status", null, WORKER_WAIT_MS),
+  };
+}
