@@ -10,8 +10,8 @@ export interface ScratchStore extends Disposable {
   folder: string;
   /** Points a child process at this store, and keeps it from starting a worker. */
   env: Record<string, string>;
-  /** Runs `use` with this process pointed at the store, because settings are found through the environment. */
-  within<Result>(options: AppOptions, use: (app: App) => Result): Result;
+  /** Points this process at the store until the app is disposed of, since settings follow the environment. */
+  open(options: AppOptions): App;
 }
 
 export function scratchStore(): ScratchStore {
@@ -26,10 +26,12 @@ export function scratchStore(): ScratchStore {
   return {
     folder,
     env,
-    within(options, use) {
-      using _pointed = overrideEnv(env);
-      using app = openApp({ ...options, workerWaitMs: 0 });
-      return use(app);
+    open(options) {
+      using stack = new DisposableStack();
+      stack.use(overrideEnv(env));
+      const app = stack.use(openApp({ ...options, workerWaitMs: 0 }));
+      const opened = stack.move();
+      return Object.create(app, { [Symbol.dispose]: { value: () => opened.dispose() } }) as App;
     },
     [Symbol.dispose]() {
       closeVectorFile();
@@ -42,7 +44,7 @@ export function scratchStore(): ScratchStore {
   };
 }
 
-export function overrideEnv(values: Record<string, string>): Disposable {
+function overrideEnv(values: Record<string, string>): Disposable {
   const before = Object.keys(values).map((name) => [name, process.env[name]] as const);
   Object.assign(process.env, values);
   return {

@@ -52,7 +52,7 @@ export async function uninstall(paths: Paths, names: readonly string[]): Promise
 }
 
 export function dataPaths(paths: Paths): string[] {
-  const named = [paths.database, paths.vectors, paths.ledger, paths.log, userSettingsPath()];
+  const named = [paths.database, paths.vectors, paths.holds, paths.tombstones, paths.log, userSettingsPath()];
   const withSideFiles = named.flatMap((path) =>
     filesIn(dirname(path), (name) => name.replace(SIDE_FILE_ENDING, "") === basename(path)),
   );

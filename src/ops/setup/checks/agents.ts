@@ -82,7 +82,10 @@ async function tryStartHook(
   agentName: string,
   hook: HookCommand,
 ): Promise<string | undefined> {
-  scratch.within({ cwd: scratch.folder }, (app) => storeSampleSessions(app, agentName));
+  {
+    using app = scratch.open({ cwd: scratch.folder });
+    storeSampleSessions(app, agentName);
+  }
   const payload = {
     session_id: crypto.randomUUID(),
     cwd: scratch.folder,
@@ -93,8 +96,8 @@ async function tryStartHook(
     const child = start(scratch, commandLine(hook), JSON.stringify(payload));
     await child.stdin.end();
     const [output, errors, code] = await Promise.all([
-      child.stdout.text(),
-      child.stderr.text(),
+      new Response(child.stdout).text(),
+      new Response(child.stderr).text(),
       child.exited,
     ]);
     if (code === 0 && output.includes(SAMPLE_SESSIONS.at(-1)!.id.slice(0, 8))) return undefined;

@@ -37,7 +37,7 @@ export function checkDisk(paths: Paths, { repair }: Examination): Finding {
   const open =
     process.platform === "win32"
       ? []
-      : [paths.database, paths.vectors, paths.ledger, paths.log].filter(isOpen);
+      : [paths.database, paths.vectors, paths.holds, paths.log].filter(isOpen);
   if (open.length === 0) return ok(`${paths.home} is writable.`);
   if (!repair) return fault(`Other users may read ${open.join(", ")}.`, REPAIR_IT);
   for (const path of open) chmodSync(path, statSync(path).mode & OWNER_ONLY_FILE);
