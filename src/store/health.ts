@@ -1,9 +1,7 @@
 /** What `status` and `doctor` ask of the store. */
 import type { Database } from "bun:sqlite";
 
-import type { Kind, Shelf } from "../base/passage";
 import { fromRow } from "./rows";
-import { kindCode, shelfKey, SHELVES_PER_OWNER } from "./shelves";
 
 export interface SessionTotals {
   sessions: number;
@@ -27,14 +25,4 @@ export function sessionTotals(db: Database, projectRowId?: number): SessionTotal
 
 export function countTurns(db: Database): number {
   return db.query<{ count: number }, []>("SELECT count(*) AS count FROM turns").get()!.count;
-}
-
-/** How many notes or memories can be found: on these shelves, or on any. */
-export function countSources(db: Database, kind: Kind, shelves?: readonly Shelf[]): number {
-  return db
-    .query<{ count: number }, [number, string | null]>(
-      `SELECT count(DISTINCT source_id) AS count FROM passages
-       WHERE shelf % ${SHELVES_PER_OWNER} = ?1 AND (?2 IS NULL OR shelf IN (SELECT value FROM json_each(?2)))`,
-    )
-    .get(kindCode(kind), shelves ? JSON.stringify(shelves.map(shelfKey)) : null)!.count;
 }

@@ -6,6 +6,7 @@ import { checkAgent } from "./checks/agents";
 import { checkCaptureIsOn, checkLog, checkTranscripts } from "./checks/capture";
 import { type Check, type Examination, fault, type Finding } from "./checks/check";
 import { checkDatabase } from "./checks/database";
+import { checkKnowledge } from "./checks/knowledge";
 import { checkDisk, checkGit, checkSettings } from "./checks/machine";
 import { checkMeaning } from "./checks/meaning";
 import { checkWorker } from "./checks/worker";
@@ -33,6 +34,7 @@ export async function doctor(cwd: string, examination: Examination): Promise<Che
     using app = openApp({ cwd, embedder: modelEmbedder });
     await passes("Capture", () => checkCaptureIsOn(app));
     await passes("Transcripts", () => checkTranscripts(app, examination));
+    await passes("Knowledge", () => checkKnowledge(app));
     await passes("Meaning", () => checkMeaning(app, examination));
   }
 

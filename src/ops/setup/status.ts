@@ -3,12 +3,15 @@ import { statSync } from "node:fs";
 import { VERSION } from "../../base/version";
 import { askWorker } from "../../embed/worker-client";
 import type { WorkerStatus } from "../../embed/worker-protocol";
-import { countSources, countTurns, type SessionTotals, sessionTotals } from "../../store/health";
+import { countTurns, type SessionTotals, sessionTotals } from "../../store/health";
 import type { HoldReason } from "../../store/ledger";
+import { countMemories, memoryOwners } from "../../store/memories";
+import { allNoteFolders, countNotes } from "../../store/notes";
 import type { App } from "../app";
+import { visibleOwners } from "../memories/reach";
+import { noteShelves } from "../notes/refresh";
 import { activeHold } from "../privacy/holds";
 import { embeddingCounts } from "../search/embed-pending";
-import { projectShelves } from "../search/scope";
 import { findTranscripts, unreadOf } from "../sessions/read-transcripts";
 import { type ConnectionState, connectionStates } from "./connection-state";
 
@@ -32,7 +35,7 @@ export interface Status {
 
 export async function status(app: App): Promise<Status> {
   const { db, paths, project } = app;
-  const shelves = projectShelves(app);
+  const notesIn = (folderIds: number[]): number => folderIds.reduce((sum, id) => sum + countNotes(db, id), 0);
   const hold = activeHold(app);
   const embedding = embeddingCounts(app);
   const files = [paths.database, `${paths.database}-wal`, paths.vectors];
@@ -44,16 +47,16 @@ export async function status(app: App): Promise<Status> {
       root: project.root,
       hold: hold && { reason: hold.reason, fromMs: hold.fromMs },
       ...sessionTotals(db, project.rowId),
-      notes: countSources(db, "notes", shelves),
-      memories: countSources(db, "memories", shelves),
+      notes: notesIn((await noteShelves(app)).map(({ ownerId }) => ownerId)),
+      memories: countMemories(db, visibleOwners(app)),
     },
     store: {
       database: paths.database,
       sizeBytes: files.reduce((sum, file) => sum + (statSync(file, { throwIfNoEntry: false })?.size ?? 0), 0),
       ...sessionTotals(db),
       turns: countTurns(db),
-      notes: countSources(db, "notes"),
-      memories: countSources(db, "memories"),
+      notes: notesIn(allNoteFolders(db).map(({ id }) => id)),
+      memories: countMemories(db, memoryOwners(db)),
       unreadTranscripts: unreadOf(app, await findTranscripts(app)).length,
     },
     embedding,
