@@ -1,9 +1,10 @@
-import { readFileSync } from "node:fs";
+import { cpSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 
 import { MODEL_NAME, MODEL_REVISION } from "../embed/model-id";
 import { sortVocabulary } from "../embed/tokenizer";
 import { download } from "./download";
+import { cachedFolder } from "./folders";
 import { fuseModel } from "./model-graph";
 
 const PUBLISHED_SHA256 = {
@@ -15,13 +16,22 @@ const PUBLISHED_SHA256 = {
   "tokenizer_config.json": "9261e7d79b44c8195c1cada2b453e55b00aeb81e907a6664974b4d7776172ab3",
 };
 
-export const PUBLISHED_FILES = Object.keys(PUBLISHED_SHA256) as (keyof typeof PUBLISHED_SHA256)[];
+type PublishedFile = keyof typeof PUBLISHED_SHA256;
 
-export function downloadPublished(name: keyof typeof PUBLISHED_SHA256): Promise<string> {
+function downloadPublished(name: PublishedFile): Promise<string> {
   return download(
     `https://huggingface.co/${MODEL_NAME}/resolve/${MODEL_REVISION}/${name}`,
     PUBLISHED_SHA256[name],
   );
+}
+
+/** A folder with the model as it was published. */
+export function publishedModel(): Promise<string> {
+  return cachedFolder(`model-${MODEL_REVISION}`, async (folder) => {
+    for (const name of Object.keys(PUBLISHED_SHA256) as PublishedFile[]) {
+      cpSync(await downloadPublished(name), join(folder, name));
+    }
+  });
 }
 
 /** Writes the files that `embed/model.ts` loads. */
