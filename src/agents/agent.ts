@@ -33,6 +33,8 @@ export type SettingsEdit = { file: string; purpose: string } & (
 
 /** Reads an agent's record of its sessions. */
 export interface Transcripts {
+  /** The agent does not record the branch of each turn, so git is asked first. */
+  lacksBranches?: boolean;
   find(configFolder: string): Transcript[];
   /** The transcript that a hook event speaks of, if it exists yet. */
   of(event: HookEvent): Transcript | undefined;
