@@ -12,9 +12,8 @@ const UNIT_MS: Record<string, number> = {
   month: 30 * DAY_MS,
   year: 365 * DAY_MS,
 };
-const MONTHS = "january february march april may june july august september october november december".split(
-  " ",
-);
+export const MONTHS: string[] =
+  "january february march april may june july august september october november december".split(" ");
 
 /** The local date as `2026-03-09`. */
 export function formatDay(atMs: number): string {

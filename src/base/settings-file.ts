@@ -79,15 +79,16 @@ function checkValue(key: SettingKey, value: unknown): string | undefined {
   ) {
     return "must list folders by their full path, or from `~`.";
   }
-  const broken = key === "privacy.patterns" ? (value as string[]).findIndex((item) => !isPattern(item)) : -1;
-  return broken < 0 ? undefined : `has an item (number ${broken + 1}) that is not a regular expression.`;
+  return key === "privacy.patterns" ? (value as string[]).map(checkPattern).find(Boolean) : undefined;
 }
 
-function isPattern(source: string): boolean {
+/** Masking cannot be undone, so a pattern that would take ordinary words is refused. */
+function checkPattern(source: string, index: number): string | undefined {
   try {
-    return Boolean(new RegExp(source.replace(/^\(\?i\)/, "")));
+    const found = new RegExp(source.replace(/^\(\?i\)/, "")).exec("Run it again, and then tell me why.")?.[0];
+    return found ? `has an item (number ${index + 1}) that would mask ordinary words.` : undefined;
   } catch {
-    return false;
+    return `has an item (number ${index + 1}) that is not a regular expression.`;
   }
 }
 

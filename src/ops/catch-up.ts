@@ -1,11 +1,12 @@
 /** All slow work, in the order that makes the store useful soonest. `sync` and the worker both run it. */
-import { DAY_MS } from "../base/dates";
-import { checkpoint, write } from "../store/database";
+import { checkpoint } from "../store/database";
 import { tryLock, waitForLock } from "../store/lock";
-import { deleteEmptySessions } from "../store/sessions";
 import type { App } from "./app";
+import { doChores } from "./chores";
 import { indexAllNotes } from "./notes/index-all";
 import type { Skipped } from "./notes/listing";
+import { applyNewRules } from "./privacy/apply-rules";
+import { finishScrub } from "./privacy/scrub";
 import { embedPending } from "./search/embed-pending";
 import { prepareBriefs } from "./sessions/brief";
 import { findTranscripts, readTranscripts, type TranscriptsRead } from "./sessions/read-transcripts";
@@ -45,6 +46,7 @@ export async function catchUp(app: App, options: CatchUpOptions): Promise<Caught
 
   // A lock of its own, so that reading never waits for minutes of embedding.
   using _embedding = await takeLock(app, "embed", report);
+  await doChores(app);
   await prepareBriefs(app, "all", report("briefs"));
   const embedded = await embedPending(app, report("embedding"));
   checkpoint(app.db);
@@ -53,12 +55,13 @@ export async function catchUp(app: App, options: CatchUpOptions): Promise<Caught
 
 async function readAll(app: App, report: Report): Promise<Omit<CaughtUp, "embedded">> {
   using _reading = await takeLock(app, "read", report);
+  await applyNewRules(app);
+  await finishScrub(app);
   const read = await readTranscripts(app, await findTranscripts(app), report("transcripts"));
   await report("notes")();
   const notes = await indexAllNotes(app);
   await prepareBriefs(app, "likely", report("briefs"));
   await refreshSavedFiles(app);
-  write(app.db, () => deleteEmptySessions(app.db, Date.now() - 7 * DAY_MS));
   checkpoint(app.db);
   return { ...read, notes: notes.changed, skippedNotes: notes.skipped };
 }

@@ -64,3 +64,18 @@ export function moveProject(db: Database, from: Project, into: Project): void {
 export function deleteProject(db: Database, project: Project): void {
   db.query("DELETE FROM projects WHERE row_id = ?").run(project.rowId);
 }
+
+export function projectCounts(
+  db: Database,
+  project: Project,
+): { sessions: number; memories: number; activeAtMs?: number } {
+  return fromRow(
+    db
+      .query(
+        `SELECT count(*) AS sessions, max(active_at_ms) AS activeAtMs,
+           (SELECT count(*) FROM memories WHERE owner_id = ?1 AND status = 'active') AS memories
+         FROM sessions WHERE project_row_id = ?1 AND last_turn_id > 0`,
+      )
+      .get(project.rowId),
+  );
+}

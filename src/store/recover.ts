@@ -73,3 +73,8 @@ export function setAsideFiles(db: Database, paths: Paths): string[] {
 function automaticLabel(id: string): string {
   return `store-${id.slice(0, 8)}`;
 }
+
+/** Changes whenever a memory is stored, changed or erased. */
+export function memoriesStamp(db: Database): string {
+  return db.query("SELECT count(*), max(id), sum(undone) FROM memory_changes").values().join();
+}

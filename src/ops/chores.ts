@@ -1,0 +1,35 @@
+/** Upkeep that nobody waits for. */
+import { statSync } from "node:fs";
+
+import { DAY_MS, HOUR_MS } from "../base/dates";
+import { readFact, write, writeFact } from "../store/database";
+import { waitForLock } from "../store/lock";
+import { allProjects } from "../store/projects";
+import { automaticBackup, makeAutomaticBackup, memoriesStamp } from "../store/recover";
+import { deleteEmptySessions } from "../store/sessions";
+import type { App } from "./app";
+import { completeFingerprint } from "./projects/resolve";
+
+/** A backup copies the whole file, so a large store waits longer between two: a minute for 60 MB. */
+const BACKUP_BYTES_PER_MS = 1000;
+
+export async function doChores(app: App): Promise<void> {
+  await backUpIfDue(app);
+  if (Date.now() - Number(readFact(app.db, "chores_at_ms") ?? 0) < HOUR_MS) return;
+  for (const project of allProjects(app.db)) completeFingerprint(app.db, project);
+  write(app.db, () => {
+    deleteEmptySessions(app.db, Date.now() - 7 * DAY_MS);
+    writeFact(app.db, "chores_at_ms", String(Date.now()));
+  });
+}
+
+/** Daily, and soon after a memory changes, because no transcript could bring that back. */
+async function backUpIfDue({ db, paths }: App): Promise<void> {
+  using _lock = await waitForLock(paths, "backup");
+  const ageMs = Date.now() - (automaticBackup(db, paths)?.madeAtMs ?? 0);
+  const stamp = memoriesStamp(db);
+  const changed = stamp !== readFact(db, "backed_up_memories");
+  if (ageMs < (changed ? statSync(paths.database).size / BACKUP_BYTES_PER_MS : DAY_MS)) return;
+  makeAutomaticBackup(db, paths);
+  write(db, () => writeFact(db, "backed_up_memories", stamp));
+}
