@@ -56,8 +56,9 @@ export async function briefText(
 }
 
 /** Such as `1a2b3c4d (claude-code, main, 2026-03-09 14:05)`. */
-export function describeSession({ id, agent, branch, activeAtMs }: Session): string {
-  const facts = [agent, branch && oneLine(branch, 60), formatMinute(activeAtMs)];
+export function describeSession(session: Session, when: string = formatMinute(session.activeAtMs)): string {
+  const { id, agent, branch } = session;
+  const facts = [agent, branch && oneLine(branch, 60), when];
   return `${id.slice(0, 8)} (${facts.filter(Boolean).join(", ")})`;
 }
 

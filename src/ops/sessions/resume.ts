@@ -1,5 +1,5 @@
 /** What a session is told of earlier work when it starts. */
-import { formatAge, formatDay, MINUTE_MS } from "../../base/dates";
+import { formatAge, MINUTE_MS } from "../../base/dates";
 import type { StartSource } from "../../base/hook-event";
 import type { Offer } from "../../base/offer";
 import type { Session } from "../../base/turn";
@@ -87,7 +87,9 @@ interface Card {
 async function cardOffer(app: App, { last, earlier, elsewhere, git }: Card): Promise<Offer | undefined> {
   const first = last ?? elsewhere[0] ?? earlier[0];
   if (!first) return undefined;
-  const lines = last ? [`Last session ${describeSession(last)}`, (await briefOf(app, last)).gist] : [];
+  const lines = last
+    ? [`Last session ${describeSession(last, ageOf(last))}`, (await briefOf(app, last)).gist]
+    : [];
   if (last && git) lines.push(`Git: ${git}`);
   const keys = last ? [`card:${last.id}`] : [];
 
@@ -108,7 +110,7 @@ async function cardOffer(app: App, { last, earlier, elsewhere, git }: Card): Pro
   }
   for (const session of earlier) addLine(`Earlier: ${mention(session)}`, `card:${session.id}`);
 
-  const age = formatAge(first.activeAtMs, Date.now());
+  const age = ageOf(first);
   return {
     kind: "card",
     text: lines.join("\n"),
@@ -123,8 +125,14 @@ async function cardOffer(app: App, { last, earlier, elsewhere, git }: Card): Pro
   };
 }
 
-function mention({ id, activeAtMs, branch, title }: Session): string {
-  return `${id.slice(0, 8)} (${formatDay(activeAtMs)}${branch ? `, ${oneLine(branch, 24)}` : ""}) ${oneLine(title ?? "", 64)}`.trim();
+/** A local date would have the start hook load time zone data. */
+function ageOf(session: Session): string {
+  return formatAge(session.activeAtMs, Date.now());
+}
+
+function mention(session: Session): string {
+  const { id, branch, title } = session;
+  return `${id.slice(0, 8)} (${ageOf(session)}${branch ? `, ${oneLine(branch, 24)}` : ""}) ${oneLine(title ?? "", 64)}`.trim();
 }
 
 async function restoreOffers(app: App, sessionId: string): Promise<Offer[]> {
