@@ -52,12 +52,21 @@ export interface Hooks {
   fits(context: string): boolean;
 }
 
+export interface Inspection {
+  /** A plugin connects it, so that it needs no entries. */
+  byPlugin?: boolean;
+  /** What keeps our hooks from running. */
+  obstacle?: { finding: string; remedy: string };
+}
+
 /** Describes how an agent is connected. */
 export interface Setup {
   /** `binary` is the stable absolute path that hooks and the MCP entry name. */
   edits(configFolder: string, binary: string): SettingsEdit[];
   /** Steps that are left to the user. */
   userSteps: string[];
+  /** What the agent's own settings say about us, apart from our entries. */
+  inspect?(configFolder: string): Inspection;
 }
 
 /** The notes that an agent keeps by itself. */
