@@ -50,11 +50,14 @@ export interface FindRequest {
   perSource?: number;
 }
 
+/** A short passage of a session comes with as much of the exchange around it as fits. */
 export interface Match extends Passage {
   /** From 0 to about 1, comparable within one search. */
   score: number;
   /** Likeness in meaning to the query; absent when the search went by words alone. */
   cosine?: number;
+  /** The share of the query's terms that the passage holds, the rarer counting for more. */
+  coverage: number;
 }
 
 export interface Found {

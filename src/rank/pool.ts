@@ -1,29 +1,41 @@
 import type { FindRequest, Shelf } from "../base/passage";
 import type { Catalog } from "./catalog";
 
+/** More than the terms of any passage. */
+export const POSITIONS = 4096;
+
 /** One shelf in one search. Its typed arrays go by a passage's place in the catalog. */
 export interface Pool {
   shelf: Shelf;
   catalog: Catalog;
   /** 1 for a passage that passes the filters. The others count for nothing, not even in statistics. */
   open: Uint8Array;
-  /** For each term of the query, the ids of the passages that hold it: rising, and once for each time. */
+  /** For each term of the query, everywhere it stands, rising: passage id × `POSITIONS` + position. */
   postings: number[][];
-  /** 0 for all but the nearest passages. */
+  /** Absent in a search by words alone. */
+  meaning?: Meaning;
+}
+
+export interface Meaning {
+  /** Known for the nearest passages only; NaN for one that has no vector yet, and else 0. */
   cosines: Float32Array;
+  /** The least of the known cosines, where there are more vectors than those. */
+  horizon: number;
 }
 
 export function openPlaces(shelf: Shelf, catalog: Catalog, request: FindRequest): Uint8Array {
   const open = new Uint8Array(catalog.ids.length).fill(1);
   const { sinceMs = -Infinity, untilMs = Infinity } = request;
-  const only = request.only?.[shelf.kind] && new Set(request.only[shelf.kind]);
-  const except = new Set(request.except?.[shelf.kind]);
-  if (!only && except.size === 0 && sinceMs === -Infinity && untilMs === Infinity) return open;
+  const only = request.only?.[shelf.kind];
+  const except = request.except?.[shelf.kind] ?? [];
+  if (!only && except.length === 0 && sinceMs === -Infinity && untilMs === Infinity) return open;
+
+  const openSources = new Uint8Array(catalog.sourceNumbers.size).fill(only ? 0 : 1);
+  for (const id of only ?? []) openSources[catalog.sourceNumbers.get(id) ?? -1] = 1;
+  for (const id of except) openSources[catalog.sourceNumbers.get(id) ?? -1] = 0;
+  const { atMs, sources } = catalog;
   for (let place = 0; place < open.length; place++) {
-    const sourceId = catalog.sourceIds[place]!;
-    const atMs = catalog.atMs[place]!;
-    if (atMs < sinceMs || atMs > untilMs || except.has(sourceId) || (only && !only.has(sourceId)))
-      open[place] = 0;
+    if (!openSources[sources[place]!] || atMs[place]! < sinceMs || atMs[place]! > untilMs) open[place] = 0;
   }
   return open;
 }

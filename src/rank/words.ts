@@ -1,91 +1,165 @@
 /** BM25 for passages and for whole sources, with statistics from the searched shelves alone. */
-import { placeOf } from "./catalog";
-import type { Pool } from "./pool";
-import { isSaid, ROLES } from "./roles";
+import { isSaidAt, placeOf } from "./catalog";
+import { type Pool, POSITIONS } from "./pool";
+import type { Query } from "./query";
 
-const SATURATION = 1.2;
-const LENGTH_NORMALISATION = 0.75;
-const TOOL_WEIGHT = 0.5;
+export const BM25 = { k1: 0.8, b: 0.4, sk1: 1.2, sb: 0.75, stool: 0.3 };
+
+/** How a pool matches the query's terms. */
+export interface PoolWords {
+  /** These three go by place. */
+  passages: Float32Array;
+  /** The rarities of the terms that a passage holds, summed. */
+  held: Float32Array;
+  /** The share of the query's pairs that stand side by side in a passage. */
+  phrases: Float32Array;
+  /** By source number. */
+  sources: Float32Array;
+}
 
 export interface WordScores {
-  /** For each pool, by place. */
-  passages: Float32Array[];
-  /** For each pool, by source id. */
-  sources: Map<number, number>[];
-  /** For each term of the query. */
-  rarities: number[];
-  passageCounts: number[];
+  pools: PoolWords[];
+  passageCount: number;
+  sourceCount: number;
+  terms: TermStatistics[];
 }
 
-export function scoreWords(pools: readonly Pool[], termCount: number): WordScores {
-  let passageCount = 0;
-  let totalLength = 0;
-  const sourceLengths = pools.map(({ catalog, open }) => {
-    const lengths = new Map<number, number>();
-    for (let place = 0; place < open.length; place++) {
-      if (!open[place]) continue;
-      const sourceId = catalog.sourceIds[place]!;
-      passageCount++;
-      totalLength += catalog.termCounts[place]!;
-      lengths.set(sourceId, (lengths.get(sourceId) ?? 0) + catalog.termCounts[place]!);
-    }
-    return lengths;
-  });
-  const sourceCount = sourceLengths.reduce((sum, lengths) => sum + lengths.size, 0);
-  const scores: WordScores = {
-    passages: pools.map((pool) => new Float32Array(pool.open.length)),
-    sources: pools.map(() => new Map()),
-    rarities: [],
-    passageCounts: [],
-  };
-  for (let term = 0; term < termCount; term++) {
-    const counts = pools.map((pool) => countTerm(pool, pool.postings[term]!));
-    const holding = counts.reduce((sum, count) => sum + count.byPlace.size, 0);
-    const passageRarity = rarity(holding, passageCount);
-    const sourceRarity = rarity(
-      counts.reduce((sum, count) => sum + count.bySource.size, 0),
-      sourceCount,
-    );
-    scores.rarities.push(passageRarity);
-    scores.passageCounts.push(holding);
-    counts.forEach(({ byPlace, bySource }, at) => {
-      const { catalog } = pools[at]!;
-      for (const [place, count] of byPlace) {
-        const weight = isSaid(ROLES[catalog.roles[place]!]!) ? 1 : TOOL_WEIGHT;
-        const length = (catalog.termCounts[place]! * passageCount) / totalLength;
-        scores.passages[at]![place]! += weight * passageRarity * saturate(count, length);
-      }
-      for (const [sourceId, count] of bySource) {
-        const length = (sourceLengths[at]!.get(sourceId)! * sourceCount) / totalLength;
-        const sources = scores.sources[at]!;
-        sources.set(sourceId, (sources.get(sourceId) ?? 0) + sourceRarity * saturate(count, length));
-      }
+export interface TermStatistics {
+  rarity: number;
+  passageCount: number;
+  sourceCount: number;
+}
+
+interface Sizes {
+  passageCount: number;
+  sourceCount: number;
+  termCount: number;
+  sourceLengths: Float32Array;
+}
+
+/** Where one term stands in one pool. */
+interface Occurrences {
+  places: number[];
+  counts: number[];
+  sources: number[];
+  countsBySource: Float32Array;
+}
+
+export function scoreWords(pools: readonly Pool[], query: Query): WordScores {
+  const sizes = pools.map(measure);
+  const passageCount = sum(sizes, (size) => size.passageCount);
+  const sourceCount = sum(sizes, (size) => size.sourceCount);
+  const averageLength = sum(sizes, (size) => size.termCount) / passageCount;
+  const scored = pools.map(({ open, catalog }) => ({
+    passages: new Float32Array(open.length),
+    held: new Float32Array(open.length),
+    phrases: new Float32Array(open.length),
+    sources: new Float32Array(catalog.sourceNumbers.size),
+  }));
+  const terms = query.terms.map((_, term): TermStatistics => {
+    const found = pools.map((pool) => findOccurrences(pool, pool.postings[term]!));
+    const inPassages = sum(found, ({ places }) => places.length);
+    const inSources = sum(found, ({ sources }) => sources.length);
+    const rarity = rarityOf(inPassages, passageCount);
+    found.forEach((occurrences, at) => {
+      addToPassages(scored[at]!, pools[at]!, occurrences, rarity, averageLength);
+      addToSources(scored[at]!, sizes[at]!, occurrences, rarityOf(inSources, sourceCount));
     });
-  }
-  return scores;
+    return { rarity, passageCount: inPassages, sourceCount: inSources };
+  });
+
+  const weights = query.pairs.map(([first, second]) => Math.min(terms[first]!.rarity, terms[second]!.rarity));
+  const totalWeight = sum(weights, (weight) => weight);
+  query.pairs.forEach((pair, index) => {
+    pools.forEach((pool, at) => addPhrase(scored[at]!, pool, pair, weights[index]! / totalWeight));
+  });
+  return { pools: scored, passageCount, sourceCount, terms };
 }
 
-function countTerm(
-  { catalog, open }: Pool,
-  passageIds: readonly number[],
-): { byPlace: Map<number, number>; bySource: Map<number, number> } {
-  const byPlace = new Map<number, number>();
-  const bySource = new Map<number, number>();
-  for (const id of passageIds) {
+export function sum<Item>(items: readonly Item[], valueOf: (item: Item) => number): number {
+  return items.reduce((total, item) => total + valueOf(item), 0);
+}
+
+function measure({ catalog, open }: Pool): Sizes {
+  const { sources, termCounts } = catalog;
+  const sourceLengths = new Float32Array(catalog.sourceNumbers.size);
+  let passageCount = 0;
+  let sourceCount = 0;
+  let termCount = 0;
+  for (let place = 0; place < open.length; place++) {
+    const length = termCounts[place]!;
+    if (!open[place] || length === 0) continue;
+    if (sourceLengths[sources[place]!] === 0) sourceCount++;
+    sourceLengths[sources[place]!]! += length;
+    passageCount++;
+    termCount += length;
+  }
+  return { passageCount, sourceCount, termCount, sourceLengths };
+}
+
+function findOccurrences({ catalog, open }: Pool, postings: readonly number[]): Occurrences {
+  const found: Occurrences = {
+    places: [],
+    counts: [],
+    sources: [],
+    countsBySource: new Float32Array(catalog.sourceNumbers.size),
+  };
+  for (let start = 0, end = 0; start < postings.length; start = end) {
+    const id = Math.floor(postings[start]! / POSITIONS);
+    while (end < postings.length && postings[end]! < (id + 1) * POSITIONS) end++;
     const place = placeOf(catalog, id);
-    if (!open[place]) continue;
-    const sourceId = catalog.sourceIds[place]!;
-    byPlace.set(place, (byPlace.get(place) ?? 0) + 1);
-    bySource.set(sourceId, (bySource.get(sourceId) ?? 0) + 1);
+    if (place < 0 || !open[place]) continue;
+    const source = catalog.sources[place]!;
+    found.places.push(place);
+    found.counts.push(end - start);
+    if (found.countsBySource[source] === 0) found.sources.push(source);
+    found.countsBySource[source]! += (end - start) * (isSaidAt(catalog, place) ? 1 : BM25.stool);
   }
-  return { byPlace, bySource };
+  return found;
 }
 
-function rarity(holding: number, total: number): number {
+function addToPassages(
+  { passages, held }: PoolWords,
+  { catalog }: Pool,
+  { places, counts }: Occurrences,
+  rarity: number,
+  averageLength: number,
+): void {
+  for (let at = 0; at < places.length; at++) {
+    const place = places[at]!;
+    passages[place]! += rarity * saturate(counts[at]!, catalog.termCounts[place]! / averageLength, BM25.k1, BM25.b);
+    held[place]! += rarity;
+  }
+}
+
+/** A source's length is set against those on its own shelf, because a session is far longer than a memory. */
+function addToSources(scores: PoolWords, sizes: Sizes, { sources, countsBySource }: Occurrences, rarity: number): void {
+  const averageLength = sizes.termCount / sizes.sourceCount;
+  for (const source of sources) {
+    const length = sizes.sourceLengths[source]! / averageLength;
+    scores.sources[source]! += rarity * saturate(countsBySource[source]!, length, BM25.sk1, BM25.sb);
+  }
+}
+
+function addPhrase({ phrases }: PoolWords, pool: Pool, [first, second]: [number, number], share: number): void {
+  const firsts = pool.postings[first]!;
+  const seconds = pool.postings[second]!;
+  let lastId = 0;
+  for (let at = 0, next = 0; at < firsts.length && next < seconds.length; at++) {
+    while (next < seconds.length - 1 && seconds[next]! <= firsts[at]!) next++;
+    if (seconds[next] !== firsts[at]! + 1) continue;
+    const id = Math.floor(firsts[at]! / POSITIONS);
+    const place = id === lastId ? -1 : placeOf(pool.catalog, id);
+    if (place >= 0) phrases[place]! += share;
+    lastId = id;
+  }
+}
+
+function rarityOf(holding: number, total: number): number {
   return Math.log(1 + (total - holding + 0.5) / (holding + 0.5));
 }
 
 /** `length` is relative to the average. */
-function saturate(count: number, length: number): number {
-  return (count * (SATURATION + 1)) / (count + SATURATION * (1 - LENGTH_NORMALISATION * (1 - length)));
+function saturate(count: number, length: number, k1: number, b: number): number {
+  return (count * (k1 + 1)) / (count + k1 * (1 - b + b * length));
 }

@@ -1,7 +1,8 @@
 /** Reads what ranking needs of a shelf. A process that lives on keeps it, and reads only what was added. */
 import type { Database } from "bun:sqlite";
 
-import type { Catalog } from "../rank/catalog";
+import { type Catalog, type Columns, toCatalog } from "../rank/catalog";
+import { POSITIONS } from "../rank/pool";
 import { termPrefix } from "./shelves";
 
 const REMEMBERED_SHELVES = 24;
@@ -18,7 +19,7 @@ export function readCatalog(db: Database, shelfKey: number): Catalog {
       .get(shelfKey)?.removals ?? 0;
   const known = shelves.get(shelfKey)?.removals === removals ? shelves.get(shelfKey)!.catalog : undefined;
   const added = readAfter(db, shelfKey, known?.ids.at(-1) ?? 0);
-  const catalog = known ? joined(known, added) : added;
+  const catalog = known ? joined(known, added) : toCatalog(added);
 
   shelves.delete(shelfKey);
   shelves.set(shelfKey, { removals, catalog });
@@ -26,12 +27,17 @@ export function readCatalog(db: Database, shelfKey: number): Catalog {
   return catalog;
 }
 
-/** The ids of the passages that hold a term, rising, each as often as it holds it. */
+/** Where a term stands on a shelf, in the form of `Pool.postings`. */
 export function readPostings(db: Database, shelfKey: number, term: string): number[] {
   const [[ids]] = db
-    .query("SELECT json_group_array(doc) FROM passage_postings WHERE term = ?")
+    .query(`SELECT json_group_array(doc * ${POSITIONS} + offset) FROM passage_postings WHERE term = ?`)
     .values(termPrefix(shelfKey) + term) as [[string]];
   return JSON.parse(ids);
+}
+
+export function holdsAllTerms(db: Database, shelfKey: number, terms: readonly string[]): boolean {
+  const expression = terms.map((term) => `"${termPrefix(shelfKey)}${term}"`).join(" ");
+  return Boolean(db.query("SELECT 1 FROM passage_terms WHERE passage_terms MATCH ? LIMIT 1").get(expression));
 }
 
 /** The keys of all shelves that hold a passage. */
@@ -45,7 +51,7 @@ export function filledShelves(db: Database): number[] {
 }
 
 /** Columns cross from SQLite as JSON, which is several times as fast as a row at a time. */
-function readAfter(db: Database, shelfKey: number, afterId: number): Catalog {
+function readAfter(db: Database, shelfKey: number, afterId: number): Columns {
   const [columns] = db
     .query(
       `SELECT json_group_array(id), json_group_array(source_id), json_group_array(role),
@@ -57,13 +63,13 @@ function readAfter(db: Database, shelfKey: number, afterId: number): Catalog {
   return { ids, sourceIds, roles, termCounts, atMs };
 }
 
-function joined(known: Catalog, added: Catalog): Catalog {
+function joined(known: Catalog, added: Columns): Catalog {
   if (added.ids.length === 0) return known;
-  return {
+  return toCatalog({
     ids: known.ids.concat(added.ids),
     sourceIds: known.sourceIds.concat(added.sourceIds),
     roles: known.roles.concat(added.roles),
     termCounts: known.termCounts.concat(added.termCounts),
     atMs: known.atMs.concat(added.atMs),
-  };
+  });
 }

@@ -54,7 +54,7 @@ function connect(paths: Paths, stamp: VectorStamp): Database {
   ) {
     closeVectorFile();
     const library = sqliteVecPath(paths);
-    const vectors = openSqlite(paths.vectors, BUSY_TIMEOUT_MS);
+    const vectors = openSqlite(paths, paths.vectors, BUSY_TIMEOUT_MS);
     vectors.loadExtension(library);
     current = { path: paths.vectors, inode: statSync(paths.vectors).ino, vectors };
     // With no write-ahead log, a deleted vector is gone from the disk when its transaction ends.

@@ -48,6 +48,7 @@ export function embeddedShelves(vectors: Database): number[] {
   return vectors.query("SELECT DISTINCT shelf FROM embedded").values().flat() as number[];
 }
 
+/** Rising. */
 export function embeddedIds(vectors: Database, shelfKey: number): number[] {
   const [[ids]] = vectors
     .query("SELECT json_group_array(passage_id) FROM embedded WHERE shelf = ?")
@@ -57,7 +58,7 @@ export function embeddedIds(vectors: Database, shelfKey: number): number[] {
 
 /** Changes whenever any process changes the file. */
 export function vectorsRevision(vectors: Database): string {
-  return vectors.query("SELECT data_version, total_changes() FROM pragma_data_version").values().join();
+  return ["PRAGMA data_version", "SELECT total_changes()"].map((sql) => vectors.query(sql).values()).join();
 }
 
 /** Nearest first. With `among`, only those passages count. */

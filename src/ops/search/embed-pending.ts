@@ -2,24 +2,26 @@
 import type { Database } from "bun:sqlite";
 import { existsSync } from "node:fs";
 
-import type { Passage } from "../../base/passage";
 import { DIMENSIONS, MODEL_ID } from "../../embed/model-id";
-import { placeOf } from "../../rank/catalog";
-import { isSaid, ROLES } from "../../rank/roles";
+import { type Catalog, isSaidAt, placeOf } from "../../rank/catalog";
 import { filledShelves, readCatalog } from "../../store/catalog";
 import { storeId } from "../../store/database";
 import { loadPassages } from "../../store/passages";
 import { shelfKey } from "../../store/shelves";
 import { withVectorFile } from "../../store/vector-file";
-import { addVectors, embeddedIds, embeddedShelves, removeVectors } from "../../store/vectors";
+import { addVectors, embeddedIds, embeddedShelves, removeVectors, vectorsRevision } from "../../store/vectors";
 import type { App } from "../app";
 
 const PAGE_PASSAGES = 48;
 
 export interface Backlog {
+  catalog: Catalog;
   embeddedCount: number;
-  pending: { id: number; atMs: number }[];
+  /** Places in the catalog. */
+  pending: number[];
 }
+
+const backlogs = new WeakMap<Catalog, { vectors: Database; revision: string; backlog: Backlog }>();
 
 /** Embeds what has no vector, newest first, and gives how many that was. It stops where there is no model. */
 export async function embedPending(
@@ -28,7 +30,8 @@ export async function embedPending(
 ): Promise<number> {
   dropDeadVectors(app);
   const pending = filledShelves(app.db)
-    .flatMap((key) => backlogOf(app, key).pending)
+    .map((key) => backlogOf(app, key))
+    .flatMap(({ catalog, pending }) => pending.map((place) => ({ id: catalog.ids[place]!, atMs: catalog.atMs[place]! })))
     .sort((a, b) => b.atMs - a.atMs)
     .map((passage) => passage.id);
   for (let start = 0; start < pending.length; start += PAGE_PASSAGES) {
@@ -67,21 +70,28 @@ export function dropDeadVectors(app: App): void {
   });
 }
 
-export function backlogOf(app: App, key: number): Backlog {
-  const catalog = readCatalog(app.db, key);
-  const embedded = new Set(withVectors(app, (vectors) => embeddedIds(vectors, key)));
-  const backlog: Backlog = { embeddedCount: 0, pending: [] };
-  catalog.ids.forEach((id, place) => {
-    if (embedded.has(id)) backlog.embeddedCount++;
-    else if (isSaid(ROLES[catalog.roles[place]!]!)) backlog.pending.push({ id, atMs: catalog.atMs[place]! });
+export function backlogOf(app: App, key: number, catalog: Catalog = readCatalog(app.db, key)): Backlog {
+  return withVectors(app, (vectors) => {
+    const revision = vectorsRevision(vectors);
+    const known = backlogs.get(catalog);
+    if (known?.vectors === vectors && known.revision === revision) return known.backlog;
+
+    const embedded = embeddedIds(vectors, key);
+    const backlog: Backlog = { catalog, embeddedCount: 0, pending: [] };
+    for (let place = 0, next = 0; place < catalog.ids.length; place++) {
+      while (next < embedded.length && embedded[next]! < catalog.ids[place]!) next++;
+      if (embedded[next] === catalog.ids[place]) backlog.embeddedCount++;
+      else if (isSaidAt(catalog, place)) backlog.pending.push(place);
+    }
+    backlogs.set(catalog, { vectors, revision, backlog });
+    return backlog;
   });
-  return backlog;
 }
 
 /** False where there is no model. */
 export async function embedPassages(app: App, ids: readonly number[]): Promise<boolean> {
   const passages = loadPassages(app.db, ids);
-  const made = await Promise.all(passages.map((passage) => app.embed(textToEmbed(passage))));
+  const made = await Promise.all(passages.map((passage) => app.embed(passage.text)));
   if (made.includes(undefined)) return false;
   // One that was forgotten while the model worked must not leave a vector behind.
   const kept = new Set(loadPassages(app.db, ids).map((passage) => passage.id));
@@ -98,8 +108,4 @@ export function withVectors<Result>(app: App, use: (vectors: Database) => Result
     { storeId: storeId(app.db), model: MODEL_ID, dimensions: DIMENSIONS },
     use,
   );
-}
-
-function textToEmbed(passage: Passage): string {
-  return passage.text;
 }

@@ -1,52 +1,62 @@
 import type { FindRequest, Found, Match } from "../../base/passage";
-import { placeOf } from "../../rank/catalog";
-import { fuse } from "../../rank/fuse";
+import { isSaidAt, neighbourOf } from "../../rank/catalog";
+import { type Candidate, fuse } from "../../rank/fuse";
+import { periodOf } from "../../rank/period";
 import { openPlaces, type Pool } from "../../rank/pool";
-import { boundQuery } from "../../rank/query";
-import { termsOf } from "../../rank/terms";
+import { boundQuery, parseQuery } from "../../rank/query";
+import { widen } from "../../rank/widen";
 import { scoreWords } from "../../rank/words";
 import { readCatalog, readPostings } from "../../store/catalog";
 import { loadPassages } from "../../store/passages";
 import { shelfKey } from "../../store/shelves";
-import { nearestVectors } from "../../store/vectors";
 import type { App } from "../app";
-import { backlogOf, embedPassages, withVectors } from "./embed-pending";
 
+/** Ranks in this process: by meaning too where `app.embed` gives a vector, and else by words alone. */
 export async function rankPassages(app: App, request: FindRequest): Promise<Found> {
-  const query = boundQuery(request.query);
-  const vector = await app.embed(query);
-  if (vector) {
-    const fresh = request.shelves
-      .filter((shelf) => shelf.kind !== "sessions")
-      .flatMap((shelf) => backlogOf(app, shelfKey(shelf)).pending.map((passage) => passage.id));
-    if (fresh.length > 0) await embedPassages(app, fresh.slice(-16));
-  }
-  const terms = [...new Set(termsOf(query))];
-  let waiting = false;
-  const pools = request.shelves.map((shelf): Pool => {
+  const text = boundQuery(request.query);
+  const query = parseQuery(text);
+  const pools = request.shelves.flatMap((shelf): Pool[] => {
     const key = shelfKey(shelf);
     const catalog = readCatalog(app.db, key);
     const open = openPlaces(shelf, catalog, request);
-    const cosines = new Float32Array(open.length);
-    if (vector) {
-      waiting ||= backlogOf(app, key).pending.length > 0;
-      const among = open.includes(0) ? catalog.ids.filter((_, place) => open[place]) : undefined;
-      for (const near of withVectors(app, (vectors) => nearestVectors(vectors, key, vector, 200, among))) {
-        cosines[placeOf(catalog, near.passageId)] = near.cosine;
-      }
-    }
-    return { shelf, catalog, open, cosines, postings: terms.map((term) => readPostings(app.db, key, term)) };
+    if (!open.includes(1)) return [];
+    return [{ shelf, catalog, open, postings: query.terms.map((term) => readPostings(app.db, key, term)) }];
   });
+  if (pools.length === 0) return { matches: [], meaning: "all" };
+
+  const vector = await app.embed(text);
+  const meaning = vector ? await (await import("./meaning")).addMeaning(app, pools, vector) : "none";
+  const words = scoreWords(pools, query);
+  const candidates = fuse(pools, words, request.limit, periodOf(text, Date.now()));
+  return { matches: loadMatches(app, candidates, request), meaning };
+}
+
+function loadMatches(app: App, candidates: readonly Candidate[], request: FindRequest): Match[] {
+  const { limit, perSource = limit } = request;
   const matches: Match[] = [];
-  const taken = new Map<string, number>();
-  for (const { pool, place, score } of fuse(pools, scoreWords(pools, terms.length))) {
-    if (matches.length >= request.limit) break;
-    const source = `${pool.shelf.kind} ${pool.catalog.sourceIds[place]}`;
-    taken.set(source, (taken.get(source) ?? 0) + 1);
-    if (taken.get(source)! > (request.perSource ?? Infinity)) continue;
-    for (const passage of loadPassages(app.db, [pool.catalog.ids[place]!])) {
-      matches.push({ ...passage, score, cosine: vector && pool.cosines[place] });
+  const shownIds = new Set<number>();
+  const textsBySource = new Map<string, string[]>();
+  for (const { pool, place, score, coverage } of candidates) {
+    if (matches.length >= limit) break;
+    const { catalog, shelf } = pool;
+    const source = `${shelf.kind} ${catalog.sourceIds[place]}`;
+    const texts = textsBySource.get(source) ?? [];
+    if (texts.length >= perSource || shownIds.has(catalog.ids[place]!)) continue;
+    const [passage] = loadPassages(app.db, [catalog.ids[place]!]);
+    if (!passage || texts.some((shown) => shown.includes(passage.text))) continue;
+
+    const match: Match = { ...passage, score, coverage, cosine: pool.meaning && (pool.meaning.cosines[place] || 0) };
+    if (shelf.kind === "sessions" && isSaidAt(catalog, place)) {
+      const reached = { [-1]: place, [1]: place };
+      const { text, wholeIds } = widen(passage, (step) => {
+        const at = (reached[step] = neighbourOf(catalog, reached[step], step));
+        return pool.open[at] && !shownIds.has(catalog.ids[at]!) ? loadPassages(app.db, [catalog.ids[at]!])[0] : undefined;
+      });
+      match.text = text;
+      for (const id of wholeIds) shownIds.add(id);
     }
+    textsBySource.set(source, [...texts, match.text]);
+    matches.push(match);
   }
-  return { matches, meaning: vector ? (waiting ? "some" : "all") : "none" };
+  return matches;
 }
