@@ -58,7 +58,11 @@ export function isSaidAt(catalog: Catalog, place: number): boolean {
 /** The place of what was said just before or after in the same source, or -1. */
 export function neighbourOf(catalog: Catalog, place: number, step: -1 | 1): number {
   const { sources } = catalog;
-  for (let at = place + step; at >= 0 && at < sources.length && Math.abs(at - place) <= NEIGHBOUR_REACH; at += step) {
+  for (
+    let at = place + step;
+    at >= 0 && at < sources.length && Math.abs(at - place) <= NEIGHBOUR_REACH;
+    at += step
+  ) {
     if (sources[at] === sources[place] && isSaidAt(catalog, at)) return at;
   }
   return -1;

@@ -5,8 +5,27 @@ import type { Pool } from "./pool";
 import { type PoolWords, sum, type WordScores } from "./words";
 
 export const W = {
-  meaning: 0.42, words: 0.21, source: 0.19, phrase: 0.07, period: 0.2, neighbour: 0.15, support: 0.2,
-  short: 0.4, sl: 12, tool: 0.5, tv: 0.7, fl: 0.8, least: 0.15, sfloor: 0.6, title: 0, summary: 0, prompt: 0, plan: 0, K: 128, per: 4, cov: 0
+  meaning: 0.42,
+  words: 0.21,
+  source: 0.19,
+  phrase: 0.07,
+  period: 0.2,
+  neighbour: 0.15,
+  support: 0.2,
+  short: 0.4,
+  sl: 12,
+  tool: 0.5,
+  tv: 0.7,
+  fl: 0.8,
+  least: 0.15,
+  sfloor: 0.6,
+  title: 0,
+  summary: 0,
+  prompt: 0,
+  plan: 0,
+  K: 128,
+  per: 4,
+  cov: 0,
 };
 
 /** Sources beyond the limit that may still overtake, once their neighbours and other passages count. */
@@ -36,9 +55,16 @@ export function fuse(pools: readonly Pool[], words: WordScores, limit: number, p
   };
   const scored = pools.map((pool, at) => {
     const own = scoreOwn(pool, words.pools[at]!, scales);
-    return { pool, own, held: words.pools[at]!.held, ...addContext(pool, own, words.pools[at]!, scales, period) };
+    return {
+      pool,
+      own,
+      held: words.pools[at]!.held,
+      ...addContext(pool, own, words.pools[at]!, scales, period),
+    };
   });
-  const sourceBests = Float32Array.from(scored.flatMap(({ bestBySource }) => [...bestBySource.filter(Boolean)])).sort();
+  const sourceBests = Float32Array.from(
+    scored.flatMap(({ bestBySource }) => [...bestBySource.filter(Boolean)]),
+  ).sort();
   const best = sourceBests.at(-1) ?? 0;
   const cutoff = Math.max(Number.EPSILON, sourceBests.at(-limit - SPARE_SOURCES) ?? 0);
 
@@ -47,9 +73,17 @@ export function fuse(pools: readonly Pool[], words: WordScores, limit: number, p
     for (let place = 0; place < totals.length; place++) {
       if (totals[place]! < cutoff) continue;
       const beside = isSaidAt(pool.catalog, place)
-        ? Math.max(own[neighbourOf(pool.catalog, place, -1)] ?? 0, own[neighbourOf(pool.catalog, place, 1)] ?? 0)
+        ? Math.max(
+            own[neighbourOf(pool.catalog, place, -1)] ?? 0,
+            own[neighbourOf(pool.catalog, place, 1)] ?? 0,
+          )
         : own[place]! / 2;
-      kept.push({ pool, place, score: totals[place]! + W.neighbour * beside, coverage: held[place]! / scales.rarity });
+      kept.push({
+        pool,
+        place,
+        score: totals[place]! + W.neighbour * beside,
+        coverage: held[place]! / scales.rarity,
+      });
     }
     return addSupport(kept.sort(byScore), best);
   });
@@ -70,8 +104,10 @@ function scoreOwn({ catalog, open, meaning }: Pool, words: PoolWords, scales: Sc
     else if (Number.isNaN(cosine)) byMeaning = byWords;
     else byMeaning = (cosine || W.fl * meaning!.horizon) / scales.cosine;
     // The model finds a few words close to anything on their subject, though they tell little.
-    if (said && catalog.roles[place] !== 4) byMeaning *= Math.min(1, 1 - W.short + (W.short * catalog.termCounts[place]!) / W.sl);
-    own[place] = W.meaning * Math.max(0, byMeaning) + W.words * byWords * (said ? 1 : W.tool) + W.cov * coverage;
+    if (said && catalog.roles[place] !== 4)
+      byMeaning *= Math.min(1, 1 - W.short + (W.short * catalog.termCounts[place]!) / W.sl);
+    own[place] =
+      W.meaning * Math.max(0, byMeaning) + W.words * byWords * (said ? 1 : W.tool) + W.cov * coverage;
     own[place]! *= 1 + ([W.prompt, 0, W.plan, W.summary, W.title][catalog.roles[place]!] ?? 0);
   }
   return own;

@@ -1,5 +1,9 @@
 /** Finds the time that a query speaks of: "last week", "3 days ago", "in March", "9 March 2026". */
-import { DAY_MS, MONTHS } from "../base/dates";
+import { DAY_MS } from "../base/dates";
+
+const MONTHS = "january february march april may june july august september october november december".split(
+  " ",
+);
 
 export interface Period {
   fromMs: number;

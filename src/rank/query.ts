@@ -1,4 +1,4 @@
-import { termsOf } from "./terms";
+import { eachTerm, termsOf } from "./terms";
 
 const QUERY_CHARS = 600;
 
@@ -20,4 +20,16 @@ export function parseQuery(text: string): Query {
   const terms = [...new Set(sequence)];
   const places = sequence.map((term) => terms.indexOf(term));
   return { terms, pairs: places.slice(1).map((place, at) => [places[at]!, place]) };
+}
+
+/** Where a text has the query's terms, as ranges that do not overlap. */
+export function matchingRanges(text: string, terms: readonly string[]): [start: number, end: number][] {
+  const ranges: [number, number][] = [];
+  eachTerm(text, (term, start, end) => {
+    if (!terms.includes(term)) return;
+    const last = ranges.at(-1);
+    if (last && start <= last[1]) last[1] = Math.max(last[1], end);
+    else ranges.push([start, end]);
+  });
+  return ranges;
 }

@@ -14,7 +14,11 @@ export function widen(
   let text: string = passage.text;
   const wholeIds = [passage.id];
   // A new prompt starts a new exchange, which may be on another subject or may have been rewound.
-  for (let last = passage, after; PASSAGE_CHARS - text.length >= LEAST_PIECE_CHARS && (after = next(1)); last = after) {
+  for (
+    let last = passage, after;
+    PASSAGE_CHARS - text.length >= LEAST_PIECE_CHARS && (after = next(1));
+    last = after
+  ) {
     if (isUser(after) && !isUser(last)) break;
     const joint = isUser(after) === isUser(last) ? "\n" : "\n[agent] ";
     const room = PASSAGE_CHARS - text.length - joint.length;
@@ -23,7 +27,11 @@ export function widen(
     wholeIds.push(after.id);
   }
   let opening = "";
-  for (let first = passage, before; PASSAGE_CHARS - text.length >= LEAST_PIECE_CHARS && (before = next(-1)); first = before) {
+  for (
+    let first = passage, before;
+    PASSAGE_CHARS - text.length >= LEAST_PIECE_CHARS && (before = next(-1));
+    first = before
+  ) {
     if (isUser(first) && !isUser(before)) break;
     const joint = isUser(before) === isUser(first) ? "\n" : "\n[agent] ";
     if (joint !== "\n") opening = "[user] ";

@@ -127,13 +127,19 @@ function addToPassages(
 ): void {
   for (let at = 0; at < places.length; at++) {
     const place = places[at]!;
-    passages[place]! += rarity * saturate(counts[at]!, catalog.termCounts[place]! / averageLength, BM25.k1, BM25.b);
+    passages[place]! +=
+      rarity * saturate(counts[at]!, catalog.termCounts[place]! / averageLength, BM25.k1, BM25.b);
     held[place]! += rarity;
   }
 }
 
 /** A source's length is set against those on its own shelf, because a session is far longer than a memory. */
-function addToSources(scores: PoolWords, sizes: Sizes, { sources, countsBySource }: Occurrences, rarity: number): void {
+function addToSources(
+  scores: PoolWords,
+  sizes: Sizes,
+  { sources, countsBySource }: Occurrences,
+  rarity: number,
+): void {
   const averageLength = sizes.termCount / sizes.sourceCount;
   for (const source of sources) {
     const length = sizes.sourceLengths[source]! / averageLength;
@@ -141,7 +147,12 @@ function addToSources(scores: PoolWords, sizes: Sizes, { sources, countsBySource
   }
 }
 
-function addPhrase({ phrases }: PoolWords, pool: Pool, [first, second]: [number, number], share: number): void {
+function addPhrase(
+  { phrases }: PoolWords,
+  pool: Pool,
+  [first, second]: [number, number],
+  share: number,
+): void {
   const firsts = pool.postings[first]!;
   const seconds = pool.postings[second]!;
   let lastId = 0;

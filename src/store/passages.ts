@@ -84,6 +84,16 @@ export function loadPassages(db: Database, ids: readonly number[]): Passage[] {
   return ids.flatMap((id) => select.all(id).map(toPassage));
 }
 
+/** In the order they were indexed. */
+export function passagesOfSource(db: Database, shelf: Shelf, sourceId: number): Passage[] {
+  return db
+    .query<PassageRow, [number, number]>(
+      "SELECT * FROM passages WHERE source_id = ? AND +shelf = ? ORDER BY id",
+    )
+    .all(sourceId, shelfKey(shelf))
+    .map(toPassage);
+}
+
 function removeWhere(db: Database, condition: string, value: number | string): void {
   const removed = db
     .query<{ id: number; shelf: number }, [number | string]>(

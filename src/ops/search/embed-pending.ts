@@ -9,7 +9,13 @@ import { storeId } from "../../store/database";
 import { loadPassages } from "../../store/passages";
 import { shelfKey } from "../../store/shelves";
 import { withVectorFile } from "../../store/vector-file";
-import { addVectors, embeddedIds, embeddedShelves, removeVectors, vectorsRevision } from "../../store/vectors";
+import {
+  addVectors,
+  embeddedIds,
+  embeddedShelves,
+  removeVectors,
+  vectorsRevision,
+} from "../../store/vectors";
 import type { App } from "../app";
 
 const PAGE_PASSAGES = 48;
@@ -31,7 +37,9 @@ export async function embedPending(
   dropDeadVectors(app);
   const pending = filledShelves(app.db)
     .map((key) => backlogOf(app, key))
-    .flatMap(({ catalog, pending }) => pending.map((place) => ({ id: catalog.ids[place]!, atMs: catalog.atMs[place]! })))
+    .flatMap(({ catalog, pending }) =>
+      pending.map((place) => ({ id: catalog.ids[place]!, atMs: catalog.atMs[place]! })),
+    )
     .sort((a, b) => b.atMs - a.atMs)
     .map((passage) => passage.id);
   for (let start = 0; start < pending.length; start += PAGE_PASSAGES) {

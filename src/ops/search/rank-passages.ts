@@ -45,12 +45,19 @@ function loadMatches(app: App, candidates: readonly Candidate[], request: FindRe
     const [passage] = loadPassages(app.db, [catalog.ids[place]!]);
     if (!passage || texts.some((shown) => shown.includes(passage.text))) continue;
 
-    const match: Match = { ...passage, score, coverage, cosine: pool.meaning && (pool.meaning.cosines[place] || 0) };
+    const match: Match = {
+      ...passage,
+      score,
+      coverage,
+      cosine: pool.meaning && (pool.meaning.cosines[place] || 0),
+    };
     if (shelf.kind === "sessions" && isSaidAt(catalog, place)) {
       const reached = { [-1]: place, [1]: place };
       const { text, wholeIds } = widen(passage, (step) => {
         const at = (reached[step] = neighbourOf(catalog, reached[step], step));
-        return pool.open[at] && !shownIds.has(catalog.ids[at]!) ? loadPassages(app.db, [catalog.ids[at]!])[0] : undefined;
+        return pool.open[at] && !shownIds.has(catalog.ids[at]!)
+          ? loadPassages(app.db, [catalog.ids[at]!])[0]
+          : undefined;
       });
       match.text = text;
       for (const id of wholeIds) shownIds.add(id);

@@ -1,0 +1,42 @@
+import { defineCommand } from "citty";
+
+import { isFoundElsewhere } from "../../ops/search/elsewhere";
+import { search, SearchInput } from "../../ops/search/search";
+import { openCommandApp } from "../app";
+import { MANY, valuesOf } from "../arguments";
+import { print, printJson, tell } from "../output";
+import { renderHits } from "../render-hits";
+
+export default defineCommand({
+  meta: { description: "Find passages in past sessions, notes and memories" },
+  args: {
+    query: { type: "positional", valueHint: MANY, description: "What to look for, in your own words" },
+    in: { type: "string", valueHint: "KIND", description: "Only sessions, notes or memories" },
+    limit: { type: "string", valueHint: "N", description: "How many hits to show" },
+    since: { type: "string", valueHint: "WHEN", description: "Such as 2026-03-09, yesterday or 2w" },
+    until: { type: "string", valueHint: "WHEN", description: "The last day to look at" },
+    tag: { type: "string", valueHint: "TAG", description: "Only memories with this tag; may be repeated" },
+    project: { type: "string", valueHint: "NAME", description: "Look in another project" },
+    all: { type: "boolean", description: "Look in every project" },
+    json: { type: "boolean", description: "Print JSON" },
+  },
+  async run({ args, rawArgs }) {
+    const kinds = valuesOf(rawArgs, "in").flatMap((value) => value.toLowerCase().split(","));
+    const input = SearchInput.parse({
+      ...args,
+      query: args._.join(" "),
+      kinds: kinds.length > 0 ? kinds : undefined,
+      tags: valuesOf(rawArgs, "tag"),
+    });
+    using app = openCommandApp();
+    const { hits, remarks } = await search(app, input);
+    const walled = !input.all && !input.project;
+    if (args.json) printJson(hits);
+    else if (hits.length > 0) print(renderHits(hits, input.query, !walled));
+    else tell(walled ? `Nothing found in ${app.project.name}.` : "Nothing found.");
+    for (const remark of remarks) tell(remark);
+    if (walled && (await isFoundElsewhere(app, input.query, input.kinds))) {
+      tell("Another project has these words too: add --all to see.");
+    }
+  },
+});

@@ -1,0 +1,21 @@
+import { defineCommand } from "citty";
+
+import { show } from "../../ops/search/show";
+import { openCommandApp } from "../app";
+import { print, printJson } from "../output";
+
+export default defineCommand({
+  meta: { description: "Open a hit, a session's brief, a memory or a note" },
+  args: {
+    id: { type: "positional", description: "The id of a hit, session or memory, or a note's name" },
+    around: { type: "string", valueHint: "N", description: "How many turns to show on each side of a hit" },
+    all: { type: "boolean", description: "Look in every project" },
+    json: { type: "boolean", description: "Print JSON" },
+  },
+  async run({ args }) {
+    using app = openCommandApp();
+    const shown = await show(app, args);
+    if (args.json) printJson(shown);
+    else print(shown.text);
+  },
+});

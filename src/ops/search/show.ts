@@ -1,0 +1,98 @@
+import { join } from "node:path";
+
+import { z } from "zod";
+
+import { formatDay } from "../../base/dates";
+import { UserError } from "../../base/errors";
+import type { Passage } from "../../base/passage";
+import { noteById } from "../../store/notes";
+import { loadPassages, passagesOfSource } from "../../store/passages";
+import { sessionByRowId } from "../../store/sessions";
+import { shelfKey } from "../../store/shelves";
+import type { App } from "../app";
+import { readNote } from "../notes/read";
+import { briefText } from "../sessions/brief";
+import { pickSession } from "../sessions/pick";
+import { projectShelves } from "./scope";
+import { type ShownTurn, turnsAround } from "./turns-around";
+
+/** What a model can take in one reply without crowding its context. */
+const NOTE_CHARS = 12_000;
+
+export const ShowInput = z.object({
+  id: z.string().trim().min(1).max(4096).describe("The id of a hit, session or memory, or a note's name"),
+  around: z.coerce
+    .number()
+    .int()
+    .min(0)
+    .max(50)
+    .default(4)
+    .describe("How many turns to show on each side of a hit"),
+  all: z.boolean().default(false).describe("Look in every project"),
+});
+
+/** `text` is all of it as Markdown, ready to print. */
+export type Shown = { text: string } & (
+  | { kind: "turns"; session: string; turns: ShownTurn[] }
+  | { kind: "brief"; session: string }
+  | { kind: "note"; path: string; heading?: string; line?: number }
+);
+
+export async function show(app: App, input: z.input<typeof ShowInput>): Promise<Shown> {
+  const { id, around, all } = ShowInput.parse(input);
+  if (/^p\d{1,15}$/i.test(id)) {
+    const passage = await passageWithin(app, Number(id.slice(1)), all);
+    if (passage.shelf.kind === "notes") return showSection(app, passage);
+    const session = sessionByRowId(app.db, passage.sourceId)!;
+    return { kind: "turns", session: session.id, ...turnsAround(app, session, passage, around) };
+  }
+  if (/\.(md|markdown)$/i.test(id)) {
+    const { path, modifiedAtMs, description, body } = await readNote(app, id);
+    return { kind: "note", path, text: noteText(path, modifiedAtMs, [description ?? "", body]) };
+  }
+  const session = pickSession(app, id, all);
+  return { kind: "brief", session: session.id, text: await briefText(app, session) };
+}
+
+async function passageWithin(app: App, id: number, all: boolean): Promise<Passage> {
+  const [passage] = loadPassages(app.db, [id]);
+  if (!passage) {
+    throw new UserError(`There is no hit p${id}.`, {
+      remedy: "Its text may have been edited or forgotten. Search again for a current id.",
+    });
+  }
+  const shelves = all ? [passage.shelf] : await projectShelves(app, [passage.shelf.kind]);
+  if (shelves.map(shelfKey).includes(shelfKey(passage.shelf))) return passage;
+  throw new UserError(`The hit p${id} belongs to another project.`, { remedy: "Add --all to open it." });
+}
+
+/** A hit on a note's description opens the whole note. */
+function showSection(app: App, hit: Passage): Shown {
+  const note = noteById(app.db, hit.sourceId)!;
+  const section = passagesOfSource(app.db, hit.shelf, hit.sourceId).filter(
+    (passage) => hit.role === "title" || (passage.role === "body" && passage.heading === hit.heading),
+  );
+  // Of a very long section, show the part that the hit is in.
+  const shown = section.slice(Math.max(0, section.findIndex(({ id }) => id === hit.id) - 6));
+  const path = join(note.folder, note.name);
+  const { heading, line } = shown[0]!;
+  const texts = shown.map((passage) => passage.text);
+  if (heading && !texts[0]!.includes(heading)) texts.unshift(`## ${heading}` as Passage["text"]);
+  return {
+    kind: "note",
+    path,
+    heading,
+    line,
+    text: noteText(line ? `${path}:${line}` : path, hit.atMs, texts),
+  };
+}
+
+function noteText(place: string, atMs: number, parts: readonly string[]): string {
+  const body = parts
+    .map((part) => part.trim())
+    .filter(Boolean)
+    .join("\n\n");
+  const fitted =
+    body.length > NOTE_CHARS ? `${body.slice(0, NOTE_CHARS).toWellFormed()}\n[… the file has more]` : body;
+  return `Note ${place} (${formatDay(atMs)})\n\n${fitted}`;
+}
