@@ -1,6 +1,6 @@
 import { defineCommand } from "citty";
 
-import { show } from "../../ops/search/show";
+import { show, ShowInput } from "../../ops/search/show";
 import { openCommandApp } from "../app";
 import { print, printJson } from "../output";
 
@@ -14,7 +14,7 @@ export default defineCommand({
   },
   async run({ args }) {
     using app = openCommandApp();
-    const shown = await show(app, args);
+    const shown = await show(app, ShowInput.parse(args));
     if (args.json) printJson(shown);
     else print(shown.text);
   },

@@ -38,8 +38,8 @@ export type Shown = { text: string } & (
   | { kind: "note"; path: string; heading?: string; line?: number }
 );
 
-export async function show(app: App, input: z.input<typeof ShowInput>): Promise<Shown> {
-  const { id, around, all } = ShowInput.parse(input);
+export async function show(app: App, input: z.output<typeof ShowInput>): Promise<Shown> {
+  const { id, around, all } = input;
   if (/^p\d{1,15}$/i.test(id)) {
     const passage = await passageWithin(app, Number(id.slice(1)), all);
     if (passage.shelf.kind === "notes") return showSection(app, passage);
