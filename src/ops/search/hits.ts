@@ -2,8 +2,11 @@
 import { join } from "node:path";
 
 import { formatDay } from "../../base/dates";
+import { shortId } from "../../base/memory";
 import type { Kind, Match, Passage, Role } from "../../base/passage";
+import { cutText, PASSAGE_CHARS } from "../../rank/cut";
 import { boundQuery, matchingRanges, parseQuery } from "../../rank/query";
+import { memoryByRowId } from "../../store/memories";
 import { noteById } from "../../store/notes";
 import { projectByRowId } from "../../store/projects";
 import { sessionByRowId } from "../../store/sessions";
@@ -35,8 +38,6 @@ export interface Hit {
   project?: string;
 }
 
-export const REWOUND = "rewound: the user went back to before this";
-
 const SPEAKERS: Partial<Record<Role, string>> = {
   prompt: "user",
   plan: "agent's plan",
@@ -47,21 +48,23 @@ const SPEAKERS: Partial<Record<Role, string>> = {
   commit: "commit",
 };
 
-export function toHits(app: App, matches: readonly Match[], query: string): Hit[] {
+/** A match may bring its labels along. */
+export function toHits(app: App, matches: readonly (Match & { labels?: string[] })[], query: string): Hit[] {
   const { terms } = parseQuery(boundQuery(query));
   return matches.flatMap((match) => {
     const origin = originOf(app, match);
     if (!origin) return [];
-    const words = matchingRanges(match.text, terms).map((range) => match.text.slice(...range).toLowerCase());
+    const { text = match.text } = origin;
+    const words = matchingRanges(text, terms).map((range) => text.slice(...range).toLowerCase());
     return {
       id: passageId(match),
       kind: match.shelf.kind,
-      text: match.text,
+      text,
       score: Math.round(match.score * 1000) / 1000,
       date: formatDay(match.atMs),
       atMs: match.atMs,
       words: [...new Set(words)],
-      labels: [],
+      labels: match.labels ?? [],
       ...origin,
     };
   });
@@ -82,7 +85,14 @@ function originOf(app: App, match: Match): (Partial<Hit> & Pick<Hit, "who">) | u
   }
   const { ownerId } = match.shelf;
   const project = ownerId && ownerId !== app.project.rowId ? projectByRowId(db, ownerId).name : undefined;
-  if (match.shelf.kind === "memories") return { who: "memory", title: match.heading ?? match.text, project };
+  if (match.shelf.kind === "memories") {
+    const memory = memoryByRowId(db, match.sourceId);
+    if (!memory) return undefined;
+    // A title only names the fact.
+    const text =
+      match.role === "title" ? cutText(memory.content.slice(0, 2 * PASSAGE_CHARS))[0]?.text : undefined;
+    return { id: shortId(memory), who: "memory", title: memory.title, text: text ?? match.text, project };
+  }
 
   const session = sessionByRowId(db, match.sourceId);
   const turn = turnById(db, match.turnId ?? 0);
@@ -92,7 +102,6 @@ function originOf(app: App, match: Match): (Partial<Hit> & Pick<Hit, "who">) | u
       session: session.id,
       title: session.title,
       branch: turn?.branch,
-      labels: turn?.rewound ? [REWOUND] : [],
       project,
     }
   );

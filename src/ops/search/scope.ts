@@ -5,12 +5,16 @@ import type { App } from "../app";
 import { noteShelves } from "../notes/refresh";
 
 /** What lies within the current project's wall, with the global memories. It reads no note. */
-export async function projectShelves(app: App, kinds: readonly Kind[] = KINDS): Promise<Shelf[]> {
+export async function projectShelves(
+  app: App,
+  kinds: readonly Kind[] = KINDS,
+  knownNoteShelves?: Shelf[],
+): Promise<Shelf[]> {
   const shelves: Shelf[] = [
     { kind: "sessions", ownerId: app.project.rowId },
     { kind: "memories", ownerId: app.project.rowId },
     { kind: "memories", ownerId: GLOBAL_OWNER },
-    ...(kinds.includes("notes") ? await noteShelves(app) : []),
+    ...(kinds.includes("notes") ? (knownNoteShelves ?? (await noteShelves(app))) : []),
   ];
   return shelves.filter((shelf) => kinds.includes(shelf.kind));
 }

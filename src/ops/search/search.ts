@@ -1,9 +1,14 @@
 import { z } from "zod";
 
 import { parseWhen } from "../../base/dates";
-import { KINDS, type Shelf } from "../../base/passage";
+import type { Caller } from "../../base/memory";
+import { type Found, type Kind, KINDS } from "../../base/passage";
 import { counted } from "../../base/wording";
+import { taggedRowIds } from "../../store/memories";
 import type { App } from "../app";
+import { checkPassage } from "../injections/drift";
+import { requireCrossing, visibleOwners } from "../memories/reach";
+import { type WeighedMatch, weighMemories } from "../memories/weigh";
 import { refreshNotes } from "../notes/refresh";
 import { appOfProject } from "../projects/find-project";
 import { find } from "./find";
@@ -12,6 +17,10 @@ import { allShelves, projectShelves } from "./scope";
 
 /** Leaves room in the first hits for other sessions and notes. */
 const HITS_PER_SOURCE = 4;
+/** Asked for beyond the limit, since ratings and undone work change the order. */
+const SPARE_MATCHES = 6;
+/** What rewound or reverted work keeps of its score. */
+const UNDONE_SHARE = 0.75;
 
 export const SearchInput = z.object({
   query: z.string().trim().min(1).describe("What to look for, in plain words"),
@@ -31,36 +40,63 @@ export interface Searched {
   remarks: string[];
 }
 
-export async function search(here: App, input: z.output<typeof SearchInput>): Promise<Searched> {
+export async function search(
+  here: App,
+  input: z.output<typeof SearchInput>,
+  caller: Caller = "person",
+): Promise<Searched> {
+  if (input.all || input.project) requireCrossing(here, caller);
   const app = appOfProject(here, input.project);
+  const { query, limit, all, tags = [] } = input;
   const nowMs = Date.now();
   const sinceMs = input.since === undefined ? undefined : parseWhen(input.since, nowMs);
   const untilMs = input.until === undefined ? undefined : parseWhen(input.until, nowMs, "end");
-  const kinds = input.kinds?.length ? input.kinds : KINDS;
+  const kinds: readonly Kind[] = tags.length > 0 ? ["memories"] : input.kinds?.length ? input.kinds : KINDS;
   const notes = kinds.includes("notes") ? await refreshNotes(app) : undefined;
-  const shelves: Shelf[] = input.all
-    ? allShelves(app, kinds)
-    : [
-        ...(await projectShelves(
-          app,
-          kinds.filter((kind) => kind !== "notes"),
-        )),
-        ...(notes?.shelves ?? []),
-      ];
+  const owners = visibleOwners(app, all);
 
-  const { query, limit } = input;
-  const found = await find(app, { query, shelves, limit, sinceMs, untilMs, perSource: HITS_PER_SOURCE });
-  const remarks: string[] = [];
-  if (found.meaning === "none") remarks.push("This search went by words alone. `keepsake doctor` says why.");
-  if (found.meaning === "some") {
-    remarks.push(
+  const found = await find(app, {
+    query,
+    shelves: all ? allShelves(app, kinds) : await projectShelves(app, kinds, notes?.shelves),
+    limit: limit + SPARE_MATCHES,
+    sinceMs,
+    untilMs,
+    only: tags.length > 0 ? { memories: taggedRowIds(app.db, owners, tags) } : undefined,
+    perSource: HITS_PER_SOURCE,
+  });
+  const hits = toHits(app, bestChecked(app, weighMemories(app, found.matches, owners), limit), query);
+  return { hits, remarks: remarksOn(found.meaning, notes?.skipped.length ?? 0) };
+}
+
+/** Checking a match against the repository costs time, so only those that can still make the cut are checked. */
+function bestChecked(app: App, matches: readonly WeighedMatch[], limit: number): WeighedMatch[] {
+  const best: WeighedMatch[] = [];
+  for (const match of matches) {
+    if (match.score <= (best[limit - 1]?.score ?? -Infinity)) break;
+    // A memory is one fact, and one hit opens all of it.
+    if (match.memory && best.some(({ memory }) => memory?.id === match.memory!.id)) continue;
+    const { labels, undone } = checkPassage(app, match);
+    best.push({
+      ...match,
+      labels: [...match.labels, ...labels],
+      score: match.score * (undone ? UNDONE_SHARE : 1),
+    });
+    best.sort((a, b) => b.score - a.score);
+  }
+  return best.slice(0, limit);
+}
+
+function remarksOn(meaning: Found["meaning"], skippedNotes: number): string[] {
+  const remarks = {
+    all: [],
+    some: [
       "Some passages are not embedded yet, and were searched by words alone. `keepsake sync` finishes that.",
-    );
-  }
-  if (notes?.skipped.length) {
-    remarks.push(
-      `${counted(notes.skipped.length, "note")} could not be read. \`keepsake notes check\` says why.`,
-    );
-  }
-  return { hits: toHits(app, found.matches, query), remarks };
+    ],
+    none: ["This search went by words alone. `keepsake doctor` says why."],
+  }[meaning];
+  if (skippedNotes === 0) return remarks;
+  return [
+    ...remarks,
+    `${counted(skippedNotes, "note")} could not be read. \`keepsake notes check\` says why.`,
+  ];
 }

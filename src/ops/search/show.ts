@@ -4,12 +4,16 @@ import { z } from "zod";
 
 import { formatDay } from "../../base/dates";
 import { UserError } from "../../base/errors";
+import { type Caller, type Memory, shortId } from "../../base/memory";
 import type { Passage } from "../../base/passage";
+import { memoryByRowId } from "../../store/memories";
 import { noteById } from "../../store/notes";
 import { loadPassages, passagesOfSource } from "../../store/passages";
-import { sessionByRowId } from "../../store/sessions";
+import { sessionByRowId, sessionsByPrefix } from "../../store/sessions";
 import { shelfKey } from "../../store/shelves";
 import type { App } from "../app";
+import { describe, type Described, labelsOf } from "../memories/describe";
+import { findById, findMemory, requireCrossing } from "../memories/reach";
 import { readNote } from "../notes/read";
 import { briefText } from "../sessions/brief";
 import { pickSession } from "../sessions/pick";
@@ -35,14 +39,21 @@ export const ShowInput = z.object({
 export type Shown = { text: string } & (
   | { kind: "turns"; session: string; turns: ShownTurn[] }
   | { kind: "brief"; session: string }
+  | { kind: "memory"; memory: Described }
   | { kind: "note"; path: string; heading?: string; line?: number }
 );
 
-export async function show(app: App, input: z.output<typeof ShowInput>): Promise<Shown> {
+export async function show(
+  app: App,
+  input: z.output<typeof ShowInput>,
+  caller: Caller = "person",
+): Promise<Shown> {
   const { id, around, all } = input;
+  if (all) requireCrossing(app, caller);
   if (/^p\d{1,15}$/i.test(id)) {
     const passage = await passageWithin(app, Number(id.slice(1)), all);
     if (passage.shelf.kind === "notes") return showSection(app, passage);
+    if (passage.shelf.kind === "memories") return showMemory(app, memoryByRowId(app.db, passage.sourceId)!);
     const session = sessionByRowId(app.db, passage.sourceId)!;
     return { kind: "turns", session: session.id, ...turnsAround(app, session, passage, around) };
   }
@@ -50,6 +61,17 @@ export async function show(app: App, input: z.output<typeof ShowInput>): Promise
     const { path, modifiedAtMs, description, body } = await readNote(app, id);
     return { kind: "note", path, text: noteText(path, modifiedAtMs, [description ?? "", body]) };
   }
+  const memory = findById(app, id, all);
+  const sessions = sessionsByPrefix(app.db, id.toLowerCase()).filter(
+    (one) => all || one.projectRowId === app.project.rowId,
+  );
+  if (memory && sessions.length > 0) {
+    throw new UserError(`Both a session and a memory have an id that starts with ${id}.`, {
+      remedy: `Give more of it: ${sessions[0]!.id} or ${memory.id}.`,
+    });
+  }
+  const named = memory ?? (sessions.length === 0 ? findMemory(app, id, caller) : undefined);
+  if (named) return showMemory(app, named);
   const session = pickSession(app, id, all);
   return { kind: "brief", session: session.id, text: await briefText(app, session) };
 }
@@ -64,6 +86,23 @@ async function passageWithin(app: App, id: number, all: boolean): Promise<Passag
   const shelves = all ? [passage.shelf] : await projectShelves(app, [passage.shelf.kind]);
   if (shelves.map(shelfKey).includes(shelfKey(passage.shelf))) return passage;
   throw new UserError(`The hit p${id} belongs to another project.`, { remedy: "Add --all to open it." });
+}
+
+function showMemory(app: App, stored: Memory): Shown {
+  const memory = describe(app, stored);
+  const facts = [memory.scope, formatDay(memory.updatedAtMs), ...labelsOf(memory)];
+  const details = [
+    memory.tags.length > 0 && `Tags: ${memory.tags.join(", ")}`,
+    memory.aliases.length > 0 && `Also called: ${memory.aliases.join(", ")}`,
+    memory.linked.length > 0 &&
+      `Linked: ${memory.linked.map((other) => `${other.title} (${shortId(other)})`).join(", ")}`,
+  ];
+  const parts = [
+    `# Memory ${shortId(memory)} (${facts.join(", ")}): ${memory.title}`,
+    memory.content,
+    details.filter(Boolean).join("\n"),
+  ];
+  return { kind: "memory", memory, text: parts.filter(Boolean).join("\n\n") };
 }
 
 /** A hit on a note's description opens the whole note. */
