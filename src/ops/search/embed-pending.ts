@@ -78,22 +78,27 @@ export function dropDeadVectors(app: App): void {
   });
 }
 
+/** It does not make the vector file, so it also serves where sqlite-vec cannot run. */
 export function backlogOf(app: App, key: number, catalog: Catalog = readCatalog(app.db, key)): Backlog {
+  if (!existsSync(app.paths.vectors)) return compare(catalog, []);
   return withVectors(app, (vectors) => {
     const revision = vectorsRevision(vectors);
     const known = backlogs.get(catalog);
     if (known?.vectors === vectors && known.revision === revision) return known.backlog;
-
-    const embedded = embeddedIds(vectors, key);
-    const backlog: Backlog = { catalog, embeddedCount: 0, pending: [] };
-    for (let place = 0, next = 0; place < catalog.ids.length; place++) {
-      while (next < embedded.length && embedded[next]! < catalog.ids[place]!) next++;
-      if (embedded[next] === catalog.ids[place]) backlog.embeddedCount++;
-      else if (isSaidAt(catalog, place)) backlog.pending.push(place);
-    }
+    const backlog = compare(catalog, embeddedIds(vectors, key));
     backlogs.set(catalog, { vectors, revision, backlog });
     return backlog;
   });
+}
+
+function compare(catalog: Catalog, embedded: readonly number[]): Backlog {
+  const backlog: Backlog = { catalog, embeddedCount: 0, pending: [] };
+  for (let place = 0, next = 0; place < catalog.ids.length; place++) {
+    while (next < embedded.length && embedded[next]! < catalog.ids[place]!) next++;
+    if (embedded[next] === catalog.ids[place]) backlog.embeddedCount++;
+    else if (isSaidAt(catalog, place)) backlog.pending.push(place);
+  }
+  return backlog;
 }
 
 /** False where there is no model. */
