@@ -1,5 +1,6 @@
 import { defineCommand } from "citty";
 
+import { shortSessionId } from "../../base/short-id";
 import { counted } from "../../base/wording";
 import { save } from "../../ops/sessions/save";
 import { openCommandApp } from "../app";
@@ -21,7 +22,7 @@ export default defineCommand({
     const saved = await save(app, args);
     if (args.json) return printJson(saved);
     if (saved.setAside) print(`Kept the edited file as ${saved.setAside}`);
-    print(`Saved session ${saved.session.slice(0, 8)} to ${saved.context}`);
+    print(`Saved session ${shortSessionId(saved.session)} to ${saved.context}`);
     print(`Added ${counted(saved.newEntries, "entry", "entries")} to ${saved.history}`);
   },
 });

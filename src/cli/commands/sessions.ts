@@ -1,6 +1,7 @@
 import { defineCommand } from "citty";
 
 import { formatMinute } from "../../base/dates";
+import { shortSessionId } from "../../base/short-id";
 import { counted, oneLine } from "../../base/wording";
 import { type ListedSession, listSessions, SessionsInput } from "../../ops/sessions/list";
 import { openCommandApp } from "../app";
@@ -23,7 +24,7 @@ export default defineCommand({
 function rowOf(session: ListedSession, withProject: boolean): string[] {
   const mark = session.running ? "(running) " : session.scripted ? "(scripted) " : "";
   return [
-    cyan(session.id.slice(0, 8)),
+    cyan(shortSessionId(session.id)),
     formatMinute(session.activeAtMs),
     ...(withProject ? [oneLine(session.project, 24)] : []),
     dim(session.agent),

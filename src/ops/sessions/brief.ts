@@ -1,5 +1,6 @@
 /** A session's brief: cached by its last turn, and made on a miss. Hooks load this, so it imports no schema. */
 import { formatMinute } from "../../base/dates";
+import { shortSessionId } from "../../base/short-id";
 import type { Session } from "../../base/turn";
 import { BUILD } from "../../base/version";
 import { oneLine } from "../../base/wording";
@@ -59,7 +60,7 @@ export async function briefText(
 export function describeSession(session: Session, when: string = formatMinute(session.activeAtMs)): string {
   const { id, agent, branch } = session;
   const facts = [agent, branch && oneLine(branch, 60), when];
-  return `${id.slice(0, 8)} (${facts.filter(Boolean).join(", ")})`;
+  return `${shortSessionId(id)} (${facts.filter(Boolean).join(", ")})`;
 }
 
 /** Makes the missing briefs, newest first: of all sessions, or of those that a start is likely to need. */

@@ -2,6 +2,7 @@
 import { formatAge, MINUTE_MS } from "../../base/dates";
 import type { StartSource } from "../../base/hook-event";
 import type { Offer } from "../../base/offer";
+import { shortSessionId } from "../../base/short-id";
 import type { Session } from "../../base/turn";
 import { oneLine } from "../../base/wording";
 import { listNames } from "../../brief/names";
@@ -117,7 +118,7 @@ async function cardOffer(app: App, { last, earlier, elsewhere, git }: Card): Pro
     instruction: `${MAY_BE_NEW} ${HOW_TO_OPEN}`,
     keys,
     reason: last
-      ? `the last session here was ${last.id.slice(0, 8)}, ${age}`
+      ? `the last session here was ${shortSessionId(last.id)}, ${age}`
       : "the project has other sessions",
     summary: last
       ? `last session "${oneLine(last.title ?? last.id, 50)}", ${age}`
@@ -132,7 +133,7 @@ function ageOf(session: Session): string {
 
 function mention(session: Session): string {
   const { id, branch, title } = session;
-  return `${id.slice(0, 8)} (${ageOf(session)}${branch ? `, ${oneLine(branch, 24)}` : ""}) ${oneLine(title ?? "", 64)}`.trim();
+  return `${shortSessionId(id)} (${ageOf(session)}${branch ? `, ${oneLine(branch, 24)}` : ""}) ${oneLine(title ?? "", 64)}`.trim();
 }
 
 async function restoreOffers(app: App, sessionId: string): Promise<Offer[]> {
