@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test";
 
-import fc from "fast-check";
+import * as fc from "fast-check";
 
 import { formatDay, formatMinute, parseWhen } from "../src/base/dates";
 import { UserError } from "../src/base/errors";

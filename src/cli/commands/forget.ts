@@ -2,6 +2,7 @@ import { defineCommand } from "citty";
 
 import { formatDay } from "../../base/dates";
 import { shortId } from "../../base/memory";
+import { shortSessionId } from "../../base/short-id";
 import { counted, oneLine } from "../../base/wording";
 import { catchUp } from "../../ops/catch-up";
 import { forget } from "../../ops/privacy/forget";
@@ -49,7 +50,7 @@ export default defineCommand({
 function renderPlan({ sessions, memories }: ForgetPlan): string {
   const rows = [
     ...sessions.map(({ session, lost, whole }) => [
-      `session ${shortId(session)}`,
+      `session ${shortSessionId(session.id)}`,
       formatDay(session.activeAtMs),
       `${whole ? "all " : ""}${counted(lost, "turn")}`,
       oneLine(session.title ?? "", 60),

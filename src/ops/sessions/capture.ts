@@ -1,5 +1,7 @@
 /** Reads what is new in a transcript. Each part commits together with the position that covers it. */
 import type { Agent, Transcript, Transcripts } from "../../agents/agent";
+import type { Turn } from "../../base/turn";
+import { branchHistory } from "../../git/reflog";
 import { cursorOf, saveCursor } from "../../store/cursors";
 import { write } from "../../store/database";
 import { projectByRowId } from "../../store/projects";
@@ -32,6 +34,7 @@ export function capturePart(app: App, source: Source, limitBytes: number, fallba
   const there = session
     ? appAt(app, session.folder, projectByRowId(db, session.projectRowId))
     : appAt(app, part.cwd ?? fallbackCwd);
+  if (source.reader.lacksBranches) addBranches(there, part.turns);
   // Finding a new project may run git, which must not hold the write lock.
   const hasContent = (session !== undefined || part.turns.length > 0) && Boolean(there.project);
 
@@ -47,4 +50,10 @@ export function capturePart(app: App, source: Source, limitBytes: number, fallba
     });
     return { turns, badLines: part.badLines, finished: part.finished };
   });
+}
+
+function addBranches({ place }: App, turns: readonly Turn[]): void {
+  if (!place.repository || turns.length === 0) return;
+  const branchAt = branchHistory(place.repository);
+  for (const turn of turns) turn.branch = branchAt(turn.atMs) ?? turn.branch;
 }

@@ -4,7 +4,9 @@ import { allAgents } from "../../agents/registry";
 import { configFoldersOf } from "../../base/config-folders";
 import { errorCode, errorMessage } from "../../base/errors";
 import { logFailure } from "../../base/log";
+import { createRedactor } from "../../redact/redact";
 import { allCursors } from "../../store/cursors";
+import { chooseSqlite } from "../../store/database";
 import type { App } from "../app";
 import { capturePart, type Source } from "./capture";
 
@@ -22,10 +24,16 @@ export interface TranscriptsRead {
 /** Every agent's transcripts, newest first. Of two files of one session, the newer counts. */
 export async function findTranscripts(app: Pick<App, "paths">): Promise<Source[]> {
   const sources: Source[] = [];
+  // An agent may keep its sessions in SQLite.
+  chooseSqlite(app.paths);
   for (const agent of await allAgents()) {
     const reader = await agent.transcripts();
     for (const folder of configFoldersOf(app.paths, agent)) {
-      for (const transcript of reader.find(folder)) sources.push({ agent, reader, transcript });
+      try {
+        for (const transcript of reader.find(folder)) sources.push({ agent, reader, transcript });
+      } catch (error) {
+        logFailure(app.paths, `reading ${folder}`, error, createRedactor([]));
+      }
     }
   }
   sources.sort((a, b) => a.transcript.modifiedAtMs - b.transcript.modifiedAtMs);
