@@ -321,3 +321,19 @@ test("`notes check` tells what the model does not see, and what leads nowhere", 
   expect(await home.run("notes", "check")).toContain("only 200 of the 201 lines");
   expect(await home.run("map")).toContain("MEMORY.md: not loaded from line 201 on");
 });
+
+test("`notes check` tells where a file that a note names has moved to", async () => {
+  await using home = await tempHome();
+  home.write(join(home.repository(), "lib/cart.ts"), "export const cart = [];\n");
+  home.git(home.project, "add", ".");
+  home.git(home.project, "commit", "-qm", "Add the cart");
+  const note = home.write(
+    join(autoFolder(home), "cart.md"),
+    "Totals are summed in `cart.ts`, as in other/repo.ts.",
+  );
+  utimesSync(note, 1e9, 1e9);
+  home.git(home.project, "mv", "lib/cart.ts", "basket.ts");
+  home.git(home.project, "commit", "-qm", "Call it a basket");
+
+  expect(await home.run("notes", "check")).toContain("(1)\n  cart.md:1  cart.ts is now basket.ts\n");
+});

@@ -64,7 +64,10 @@ function findings({ index, ...folder }: FolderCheck): Finding[] {
     ],
     [
       "Named files that are gone",
-      folder.missingFiles.map(({ note, line, target }) => `${note}:${line}  ${target}`),
+      folder.missingFiles.map(
+        ({ note, line, target, renamedTo }) =>
+          `${note}:${line}  ${target}${renamedTo ? ` is now ${renamedTo}` : ""}`,
+      ),
     ],
     [
       "Near-duplicates",

@@ -9,6 +9,8 @@ import { linkResolver, linksOf } from "../../markdown/links";
 import { MEMORY_INDEX, splitAtLoadLimit } from "../../markdown/memory-index";
 import { namedFiles } from "../../markdown/named-files";
 import type { App } from "../app";
+import { fileDrift } from "../injections/drift";
+import { currentHistory } from "../injections/history";
 import { findNoteFolders, noteKeeper } from "./folders";
 import { type Listing, listNotes, type Skipped } from "./listing";
 import { type LoadedNote, loadNotes } from "./load";
@@ -42,7 +44,7 @@ export interface FolderCheck {
   orphans: string[];
   deadLinks: (Pointer & { wiki: boolean })[];
   /** Files of the project that a note names and that are not there. */
-  missingFiles: Pointer[];
+  missingFiles: (Pointer & { renamedTo?: string })[];
   duplicates: { notes: string[]; likeness: number }[];
   invalidFrontMatter: string[];
 }
@@ -56,6 +58,7 @@ export interface NotesCheck {
 export async function checkNotes(app: App): Promise<NotesCheck> {
   const { folders, skipped } = await findNoteFolders(app);
   const listings = folders.map(listNotes);
+  if (folders.length > 0) currentHistory(app, "patient");
   const { offer } = await notesMap(app, (await noteKeeper()).name);
   return {
     folders: listings.map((listing) => checkFolder(app, listing)),
@@ -112,9 +115,14 @@ function checkFolder(app: App, listing: Listing): FolderCheck {
       .filter(({ kind, to, note, target }) => kind !== "mention" && to === undefined && !exists(note, target))
       .map(({ kind, note, line, target }) => ({ note: note.name, line, target, wiki: kind === "wiki" })),
     missingFiles: notes.flatMap((note) =>
-      namedFiles(note)
-        .filter(({ path }) => isProjectPath(app, path) && !exists(note, path))
-        .map(({ path, line }) => ({ note: note.name, line, target: path })),
+      namedFiles(note).flatMap(({ path, line }) => {
+        if (exists(note, path)) return [];
+        // History also knows of a bare name, and of a folder that went as a whole.
+        const [drift] = fileDrift(app, path, note.file.modifiedAtMs);
+        if (drift ? drift.change === "changed" : !isProjectPath(app, path)) return [];
+        const renamedTo = drift?.change === "renamed" ? drift.to : undefined;
+        return [{ note: note.name, line, target: path, renamedTo }];
+      }),
     ),
     duplicates: nearDuplicates(notes).map((pair) => ({
       notes: pair.notes.map(({ name }) => name),
