@@ -15,7 +15,7 @@ export function followSession(app: App, agent: Agent, event: HookEvent): void {
   const known = sessionById(app.db, event.sessionId);
   const ending = event.kind === "end";
   if (known && !ending && known.pid !== undefined && event.kind !== "start") return;
-  if (!known && (ending || isKeptOut(app, event.sessionId))) return;
+  if (!known && isKeptOut(app, event.sessionId)) return;
 
   write(app.db, () => {
     const session = openSession(app, event.sessionId, agent.name, Date.now());
