@@ -7,6 +7,9 @@ import { platformPackage } from "./packages";
 import { gatherParts } from "./parts";
 import { binaryName, hostTarget, type Target } from "./targets";
 
+/** Leaves out the parts of Bun that the code never names, which are near half of it. bun-types lacks the option. */
+const TRIM = { trim: true };
+
 /** A hash of everything that the binary is made from. */
 export function sourceFingerprint(): string {
   const hasher = new Bun.CryptoHasher("sha256").update(Bun.version);
@@ -45,6 +48,7 @@ export async function compile(target: Target, outfile: string): Promise<string[]
         // Hooks run inside whatever repository the user cloned, whose files must not configure us.
         autoloadBunfig: false,
         autoloadDotenv: false,
+        ...TRIM,
       },
     });
     renameSync(draft, outfile);
