@@ -164,9 +164,9 @@ describe("the plugin", () => {
 describe("completions", () => {
   // Each prints what the shell would offer for LINE.
   const OFFER = {
-    bash: `source script; read -ra COMP_WORDS <<<"$LINE"; COMP_CWORD=$((\${#COMP_WORDS[@]} - 1)); _keepsake; echo "\${COMPREPLY[@]}"`,
-    zsh: `compdef() { :; }; _describe() { print -l \${(P)2}; }; source ./script; words=(\${=LINE}); CURRENT=$#words; _keepsake`,
-    fish: `source script; complete -C "$LINE"`,
+    bash: `source ./script; read -ra COMP_WORDS <<<"$LINE"; COMP_CWORD=$((\${#COMP_WORDS[@]} - 1)); _keepsake; echo "\${COMPREPLY[@]}"`,
+    zsh: `compdef() { :; }; _describe() { print -l -- \${(P)2}; }; source ./script; words=(\${=LINE}); CURRENT=$#words; _keepsake`,
+    fish: `source ./script; complete -C "$LINE"`,
   };
 
   for (const [name, offer] of Object.entries(OFFER)) {
