@@ -2,7 +2,6 @@
 import { errorCode } from "../../base/errors";
 import type { Offer } from "../../base/offer";
 import { BUILD } from "../../base/version";
-import { counted } from "../../base/wording";
 import { write } from "../../store/database";
 import { cachedMap, saveMap } from "../../store/note-maps";
 import type { App } from "../app";
@@ -31,9 +30,8 @@ export async function notesMap(app: App, agentName: string): Promise<NotesMap> {
   const rules = `${BUILD}:${budgetBytes}:${rulesStamp(app.settings)}`;
   const key = JSON.stringify(found.folders.map(({ path, loadedBy }) => [path, loadedBy === agentName]));
   const stamp = Bun.hash(listings.map((listing) => stampOf(listing, rules)).join()).toString(36);
-  const noteCount = listings.reduce((count, { files }) => count + files.length, 0);
 
-  let text = noteCount === 0 ? "" : cachedMap(app.db, key, stamp);
+  let text = listings.every(({ files }) => files.length === 0) ? "" : cachedMap(app.db, key, stamp);
   if (text === undefined) {
     const [{ composeMap }, { mayStoreNotes }] = await Promise.all([
       import("./compose-map"),
@@ -54,7 +52,7 @@ export async function notesMap(app: App, agentName: string): Promise<NotesMap> {
     instruction: INSTRUCTION,
     keys: [`map:${stamp}`],
     reason: `the notes in ${folders.join(" and ")}`,
-    summary: `map of ${counted(noteCount, "note")}${trouble}`,
+    summary: `map of the notes${trouble}`,
   };
   return { offer, folders, skipped };
 }
