@@ -48,6 +48,8 @@ export interface FindRequest {
   except?: Partial<Record<Kind, number[]>>;
   /** At most this many matches of one session, note or memory. */
   perSource?: number;
+  /** Gives each match its evidence, and leaves out bare commands, which tell a reader nothing. */
+  withEvidence?: boolean;
 }
 
 /** A short passage of a session comes with as much of the exchange around it as fits. */
@@ -56,8 +58,19 @@ export interface Match extends Passage {
   score: number;
   /** Likeness in meaning to the query; absent when the search went by words alone. */
   cosine?: number;
-  /** The share of the query's terms that the passage holds, the rarer counting for more. */
-  coverage: number;
+  evidence?: Evidence;
+}
+
+/** How strongly a match's source bears on the query. Unlike a score, it means the same in every search. */
+export interface Evidence {
+  /** How many telling words the query has. */
+  size: number;
+  /** How many of them the source holds and its best passages have together, each counted by its rarity. */
+  amount: number;
+  /** The share of them that the source holds, the rarer counting for more. */
+  share: number;
+  /** The mean over the source's best passages, where they have vectors. */
+  cosine?: number;
 }
 
 export interface Found {

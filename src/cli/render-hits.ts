@@ -1,3 +1,4 @@
+import { shortSessionId } from "../base/short-id";
 import { oneLine } from "../base/wording";
 import type { Hit } from "../ops/search/hits";
 import { boundQuery, matchingRanges, parseQuery } from "../rank/query";
@@ -20,7 +21,7 @@ export function renderHits(hits: readonly Hit[], query: string, beyondWall: bool
 function describe(hit: Hit): string {
   const title = hit.title && oneLine(hit.title, 60);
   const source = {
-    sessions: [hit.who, hit.branch, `session ${hit.session?.slice(0, 8)}`, title],
+    sessions: [hit.who, hit.branch, `session ${shortSessionId(hit.session ?? "")}`, title],
     notes: [hit.line ? `${hit.path}:${hit.line}` : hit.path, hit.heading && oneLine(hit.heading, 60)],
     memories: ["memory", title],
   }[hit.kind];

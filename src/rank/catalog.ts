@@ -15,6 +15,8 @@ export interface Catalog extends Columns {
   /** Each passage's source, numbered from 0. */
   sources: Int32Array;
   sourceNumbers: Map<number, number>;
+  /** How many passages each source has, by its number. */
+  sourceSizes: number[];
 }
 
 const SAID = ROLES.map(isSaid);
@@ -26,14 +28,16 @@ export function toCatalog(columns: Columns): Catalog {
   const { sourceIds } = columns;
   const sources = new Int32Array(sourceIds.length);
   const sourceNumbers = new Map<number, number>();
+  const sourceSizes: number[] = [];
   for (let place = 0, source = 0; place < sourceIds.length; place++) {
     if (place === 0 || sourceIds[place] !== sourceIds[place - 1]) {
       source = sourceNumbers.get(sourceIds[place]!) ?? sourceNumbers.size;
       sourceNumbers.set(sourceIds[place]!, source);
     }
     sources[place] = source;
+    sourceSizes[source] = (sourceSizes[source] ?? 0) + 1;
   }
-  return { ...columns, sources, sourceNumbers };
+  return { ...columns, sources, sourceNumbers, sourceSizes };
 }
 
 /** A passage's place in the catalog, or -1. */

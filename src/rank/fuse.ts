@@ -33,9 +33,9 @@ const SPARE_SOURCES = 10;
 
 export interface Candidate {
   pool: Pool;
+  words: PoolWords;
   place: number;
   score: number;
-  coverage: number;
 }
 
 interface Scales {
@@ -58,7 +58,7 @@ export function fuse(pools: readonly Pool[], words: WordScores, limit: number, p
     return {
       pool,
       own,
-      held: words.pools[at]!.held,
+      words: words.pools[at]!,
       ...addContext(pool, own, words.pools[at]!, scales, period),
     };
   });
@@ -68,7 +68,7 @@ export function fuse(pools: readonly Pool[], words: WordScores, limit: number, p
   const best = sourceBests.at(-1) ?? 0;
   const cutoff = Math.max(Number.EPSILON, sourceBests.at(-limit - SPARE_SOURCES) ?? 0);
 
-  const candidates = scored.flatMap(({ pool, own, held, totals }) => {
+  const candidates = scored.flatMap(({ pool, own, words, totals }) => {
     const kept: Candidate[] = [];
     for (let place = 0; place < totals.length; place++) {
       if (totals[place]! < cutoff) continue;
@@ -82,7 +82,7 @@ export function fuse(pools: readonly Pool[], words: WordScores, limit: number, p
         pool,
         place,
         score: totals[place]! + W.neighbour * beside,
-        coverage: held[place]! / scales.rarity,
+        words,
       });
     }
     return addSupport(kept.sort(byScore), best);

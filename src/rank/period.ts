@@ -1,9 +1,5 @@
 /** Finds the time that a query speaks of: "last week", "3 days ago", "in March", "9 March 2026". */
-import { DAY_MS } from "../base/dates";
-
-const MONTHS = "january february march april may june july august september october november december".split(
-  " ",
-);
+import { DAY_MS, MONTHS } from "../base/dates";
 
 export interface Period {
   fromMs: number;

@@ -65,7 +65,7 @@ function scriptOf(code: number): Script {
 }
 
 /** Han, kana, Hangul and Thai. */
-function isUnspaced(code: number): boolean {
+export function isUnspaced(code: number): boolean {
   return (
     (code >= 0x3041 && code <= 0x30ff && code !== 0x30fb) ||
     (code >= 0x3400 && code <= 0x9fff) ||

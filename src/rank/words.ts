@@ -15,6 +15,8 @@ export interface PoolWords {
   phrases: Float32Array;
   /** By source number. */
   sources: Float32Array;
+  /** For each term, the places of the passages that hold it. */
+  places: number[][];
 }
 
 export interface WordScores {
@@ -50,7 +52,8 @@ export function scoreWords(pools: readonly Pool[], query: Query): WordScores {
   const passageCount = sum(sizes, (size) => size.passageCount);
   const sourceCount = sum(sizes, (size) => size.sourceCount);
   const averageLength = sum(sizes, (size) => size.termCount) / passageCount;
-  const scored = pools.map(({ open, catalog }) => ({
+  const scored = pools.map(({ open, catalog }): PoolWords => ({
+    places: [],
     passages: new Float32Array(open.length),
     held: new Float32Array(open.length),
     phrases: new Float32Array(open.length),
@@ -62,6 +65,7 @@ export function scoreWords(pools: readonly Pool[], query: Query): WordScores {
     const inSources = sum(found, ({ sources }) => sources.length);
     const rarity = rarityOf(inPassages, passageCount);
     found.forEach((occurrences, at) => {
+      scored[at]!.places.push(occurrences.places);
       addToPassages(scored[at]!, pools[at]!, occurrences, rarity, averageLength);
       addToSources(scored[at]!, sizes[at]!, occurrences, rarityOf(inSources, sourceCount));
     });

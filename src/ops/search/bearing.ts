@@ -1,5 +1,6 @@
 /** Decides whether anything stored bears on a prompt. Hooks load this, so it imports no schema. */
-import type { FindRequest, Match } from "../../base/passage";
+import type { Evidence, FindRequest, Match } from "../../base/passage";
+import { bearingOdds } from "../../rank/gate";
 import type { App } from "../app";
 import { find } from "./find";
 
@@ -15,8 +16,18 @@ export interface Bearing {
 }
 
 export async function findBearing(app: App, { prompt, ...scope }: BearingRequest): Promise<Bearing> {
-  const found = await find(app, { ...scope, query: prompt, limit: 3, perSource: 1 });
-  const matches = found.matches.filter((match) => match.coverage >= 0.45);
-  const reason = `${matches.length > 0 ? "a" : "no"} passage holds about half of the prompt's telling words`;
-  return { matches, reason };
+  const found = await find(app, { ...scope, query: prompt, limit: 3, perSource: 1, withEvidence: true });
+  const matches = found.matches.filter((match) => bearingOdds(match.evidence!) > 0);
+  if (matches[0]) return { matches, reason: `the best match ${describe(matches[0].evidence!)}` };
+  const nearest = found.matches[0]?.evidence;
+  if (!nearest) return { matches, reason: "nothing stored is like the prompt" };
+  if (nearest.size < 2) return { matches, reason: "the prompt has too few telling words to match on" };
+  return { matches, reason: `the best match is too weak: it ${describe(nearest)}` };
+}
+
+function describe({ share, cosine }: Evidence): string {
+  const words = `holds ${Math.round(share * 100)}% of the prompt's telling words`;
+  return cosine === undefined
+    ? `${words} (by words alone)`
+    : `${words} and is ${Math.round(cosine * 100)}% alike in meaning`;
 }

@@ -1,15 +1,19 @@
 import type { FindRequest, Found, Match } from "../../base/passage";
 import { isSaidAt, neighbourOf } from "../../rank/catalog";
+import { evidenceOf } from "../../rank/evidence";
 import { type Candidate, fuse } from "../../rank/fuse";
 import { periodOf } from "../../rank/period";
 import { openPlaces, type Pool } from "../../rank/pool";
 import { boundQuery, parseQuery } from "../../rank/query";
+import { ROLES } from "../../rank/roles";
 import { widen } from "../../rank/widen";
 import { scoreWords } from "../../rank/words";
 import { readCatalog, readPostings } from "../../store/catalog";
 import { loadPassages } from "../../store/passages";
 import { shelfKey } from "../../store/shelves";
 import type { App } from "../app";
+
+const EVIDENCE_PASSAGES = 3;
 
 /** Ranks in this process: by meaning too where `app.embed` gives a vector, and else by words alone. */
 export async function rankPassages(app: App, request: FindRequest): Promise<Found> {
@@ -28,7 +32,17 @@ export async function rankPassages(app: App, request: FindRequest): Promise<Foun
   const meaning = vector ? await (await import("./meaning")).addMeaning(app, pools, vector) : "none";
   const words = scoreWords(pools, query);
   const candidates = fuse(pools, words, request.limit, periodOf(text, Date.now()));
-  return { matches: loadMatches(app, candidates, request), meaning };
+  if (!request.withEvidence) return { matches: loadMatches(app, candidates, request), meaning };
+
+  const telling = candidates.filter(({ pool, place }) => ROLES[pool.catalog.roles[place]!] !== "command");
+  const matches = loadMatches(app, telling, request).map((match) => {
+    const ofSource = telling.filter(
+      ({ pool, place }) =>
+        pool.shelf.kind === match.shelf.kind && pool.catalog.sourceIds[place] === match.sourceId,
+    );
+    return { ...match, evidence: evidenceOf(ofSource.slice(0, EVIDENCE_PASSAGES), query, words) };
+  });
+  return { matches, meaning };
 }
 
 function loadMatches(app: App, candidates: readonly Candidate[], request: FindRequest): Match[] {
@@ -36,7 +50,7 @@ function loadMatches(app: App, candidates: readonly Candidate[], request: FindRe
   const matches: Match[] = [];
   const shownIds = new Set<number>();
   const textsBySource = new Map<string, string[]>();
-  for (const { pool, place, score, coverage } of candidates) {
+  for (const { pool, place, score } of candidates) {
     if (matches.length >= limit) break;
     const { catalog, shelf } = pool;
     const source = `${shelf.kind} ${catalog.sourceIds[place]}`;
@@ -48,7 +62,6 @@ function loadMatches(app: App, candidates: readonly Candidate[], request: FindRe
     const match: Match = {
       ...passage,
       score,
-      coverage,
       cosine: pool.meaning && (pool.meaning.cosines[place] || 0),
     };
     if (shelf.kind === "sessions" && isSaidAt(catalog, place)) {

@@ -62,7 +62,7 @@ export async function show(
     return { kind: "note", path, text: noteText(path, modifiedAtMs, [description ?? "", body]) };
   }
   const memory = findById(app, id, all);
-  const sessions = sessionsByPrefix(app.db, id.toLowerCase()).filter(
+  const sessions = sessionsByPrefix(app.db, id).filter(
     (one) => all || one.projectRowId === app.project.rowId,
   );
   if (memory && sessions.length > 0) {

@@ -1,5 +1,6 @@
 import { formatMinute } from "../../base/dates";
 import type { Passage } from "../../base/passage";
+import { shortSessionId } from "../../base/short-id";
 import type { Session, StoredTurn, TurnKind } from "../../base/turn";
 import { counted, oneLine } from "../../base/wording";
 import { turnsOf } from "../../store/turns";
@@ -51,7 +52,7 @@ export function turnsAround(
     })
     .filter((turn) => turn.text);
   const heading = `# Session ${describeSession(session)}${session.title ? `: ${oneLine(session.title, 100)}` : ""}`;
-  const more = `\`keepsake show ${session.id.slice(0, 8)}\` gives the brief of the whole session.`;
+  const more = `\`keepsake show ${shortSessionId(session.id)}\` gives the brief of the whole session.`;
   return { turns, text: `${heading}\n${renderTurns(turns)}\n\n${more}` };
 }
 

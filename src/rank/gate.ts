@@ -1,0 +1,29 @@
+/** When to speak at a prompt. docs/search.md tells how the weights were fitted. */
+import type { Evidence } from "../base/passage";
+
+const BY_WORDS = { amount: 2.6, share: 11.4, size: 0.53, excess: -5.2, cosine: 0, bias: -8.4 };
+const BY_MEANING = { amount: 2.5, share: 6.7, size: 0.47, excess: -5.9, cosine: 6, bias: -8.3 };
+
+/** A few words match by chance; past this many, more do not make a match surer. */
+const ENOUGH_WORDS = 8;
+/** Past this many, some source holds many of them whatever the subject is. */
+const MANY_WORDS = 11;
+
+export function signalsOf({ amount, share, size, cosine = 0 }: Evidence): typeof BY_WORDS {
+  return {
+    amount: Math.log(amount + 0.15),
+    share,
+    size: Math.min(size, ENOUGH_WORDS),
+    excess: Math.log(Math.max(1, size / MANY_WORDS)),
+    cosine,
+    bias: 1,
+  };
+}
+
+/** The log odds that a source bears on the prompt: above 0, it is worth saying. */
+export function bearingOdds(evidence: Evidence): number {
+  const weights = evidence.cosine === undefined ? BY_WORDS : BY_MEANING;
+  const signals = signalsOf(evidence);
+  const names = Object.keys(weights) as (keyof typeof weights)[];
+  return names.reduce((odds, name) => odds + weights[name] * signals[name], 0);
+}
