@@ -11,7 +11,10 @@ export interface Gist {
 }
 
 /** A long note has shown its subject by then. */
-const SAMPLED_CHARS = 3000;
+const MAX_SAMPLE_CHARS = 4000;
+/** Shared by a folder's notes. The more there are, the fewer keywords fit on a line, and the less is read to find them. */
+const FOLDER_SAMPLE_CHARS = 80_000;
+const SAMPLE_CHARS_PER_KEYWORD = 250;
 const MAX_KEYWORDS = 8;
 const MAX_WORD_CHARS = 30;
 /** A description with fewer new terms than this repeats what the model knows. */
@@ -27,7 +30,9 @@ interface Word {
 
 /** `told` holds, by a note's name, what the model has read about it. */
 export function gistsOf(notes: readonly Note[], told: ReadonlyMap<string, string>): Gist[] {
-  const words = notes.map(weighWords);
+  const sampleChars = Math.min(MAX_SAMPLE_CHARS, Math.ceil(FOLDER_SAMPLE_CHARS / notes.length));
+  const keywordCount = Math.min(MAX_KEYWORDS, Math.ceil(sampleChars / SAMPLE_CHARS_PER_KEYWORD));
+  const words = notes.map((note) => weighWords(note, sampleChars));
   const notesByWord = countHolders(words.map((note) => note.keys()));
   const headings = notes.map(topHeadings);
   const notesByHeading = countHolders(headings.map((all) => new Set(all.map((one) => one.toLowerCase()))));
@@ -64,7 +69,11 @@ export function gistsOf(notes: readonly Note[], told: ReadonlyMap<string, string
       rare.push({ shown, weight: Math.sqrt(weight) * rarity * specificity(shown) });
     });
     rare.sort((a, b) => b.weight - a.weight);
-    return { headings: own, description: description ?? "", keywords: chooseKeywords(rare, known) };
+    return {
+      headings: own,
+      description: description ?? "",
+      keywords: chooseKeywords(rare, known, keywordCount),
+    };
   });
 }
 
@@ -83,16 +92,16 @@ function topHeadings({ sections }: Note): string[] {
 
 function openingLine(note: Note): string | undefined {
   const text = note.sections.find((section) => section.hasContent);
-  const lines = proseLines(text?.text.slice(0, SAMPLED_CHARS) ?? "").slice(text?.level ? 1 : 0);
+  const lines = proseLines(text?.text.slice(0, MAX_SAMPLE_CHARS) ?? "").slice(text?.level ? 1 : 0);
   const line = lines.find((one) => /[^\s=|*_-]/.test(one));
   return line && plainText(line.replace(/^\s*[-*+>] /, ""));
 }
 
 /** A word weighs more each time that it is used, and most where the author sums the note up. */
-function weighWords(note: Note): Map<string, Word> {
+function weighWords(note: Note, sampleChars: number): Map<string, Word> {
   const words = new Map<string, Word>();
   const weigh = (text: string, weight: number): void => {
-    for (const found of text.slice(0, SAMPLED_CHARS).match(WORD) ?? []) {
+    for (const found of text.slice(0, sampleChars).match(WORD) ?? []) {
       const isCode = found[0] === "`";
       const shown = isCode ? found.slice(1) : found;
       const key = shown.toLowerCase();
@@ -104,7 +113,7 @@ function weighWords(note: Note): Map<string, Word> {
   };
   weigh(note.description ?? "", 2);
   // A link's words are another note's subject.
-  weigh(note.body.slice(0, SAMPLED_CHARS).replace(/\[\[[^[\]]*\]\]|\]\([^()]*\)|\[redacted\]/g, " "), 1);
+  weigh(note.body.slice(0, sampleChars).replace(/\[\[[^[\]]*\]\]|\]\([^()]*\)|\[redacted\]/g, " "), 1);
   return words;
 }
 
@@ -117,12 +126,12 @@ function specificity(word: string): number {
 }
 
 /** Only the best words are stemmed, because stemming them all would be most of a cold start's work. */
-function chooseKeywords(ranked: readonly Word[], known: ReadonlySet<string>): string[] {
+function chooseKeywords(ranked: readonly Word[], known: ReadonlySet<string>, count: number): string[] {
   const keywords = new Map<string, string>();
   for (const { shown } of ranked) {
     const [term] = termsOf(shown);
     if (term && !known.has(term) && !keywords.has(term)) keywords.set(term, shown);
-    if (keywords.size === MAX_KEYWORDS) break;
+    if (keywords.size === count) break;
   }
   return [...keywords.values()];
 }
