@@ -58,7 +58,7 @@ function follow({ app, agent, event }: Call): void {
 
 async function capture({ app, agent, event }: Call): Promise<void> {
   if (event.kind === "prompt") return;
-  if (event.kind === "start" && event.source !== "compact") return readUnended(app, event.sessionId);
+  if (event.kind === "start" && (event.source === "startup" || event.source === "clear")) return readUnended(app, event.sessionId);
   const { captureEvent } = await import("../ops/sessions/capture-event");
   await captureEvent(app, agent, event);
 }
@@ -74,8 +74,8 @@ async function inject(call: Call, notices: string[]): Promise<Delivery> {
     resets: event.kind === "start" && event.source !== "resume",
     fits: call.hooks.fits,
   };
-  const offers = await attempt(call, () => propose(app, agent.name, event, isMap));
-  const proposal = { offers: offers ?? [], notices };
+  const proposed = (await attempt(call, () => propose(app, agent.name, event, isMap))) ?? NOTHING;
+  const proposal = { ...proposed, notices: [...notices, ...proposed.notices] };
   // A store that cannot be written to can still be read, and the model should not go without.
   return (await attempt(call, () => deliver(app, occasion, proposal))) ?? admit(app, occasion, proposal);
 }

@@ -26,23 +26,20 @@ export interface Proposal {
   offers: Offer[];
   /** Lines for the user alone. */
   notices: string[];
+  /** Keys to record for the context, though nothing is injected under them. */
+  marks: string[];
 }
 
 export interface Delivery extends Proposal {
   context: string;
 }
 
-export const NOTHING: Delivery = { offers: [], notices: [], context: "" };
-
-/** Whatever the context already holds, such as `passage:12`. */
-export function keysIn(app: App, context: ContextId): Set<string> {
-  return new Set(heldIn(app.db, context).flatMap((held) => held.keys));
-}
+export const NOTHING: Delivery = { offers: [], notices: [], marks: [], context: "" };
 
 /** Decides and records in one transaction, so that of two copies of a hook only the first speaks. */
 export function deliver(app: App, occasion: Occasion, proposal: Proposal): Delivery {
   const { db, project } = app;
-  const silent = proposal.offers.length === 0 && proposal.notices.length === 0;
+  const silent = proposal.offers.length + proposal.notices.length + proposal.marks.length === 0;
   if (silent && !(occasion.resets && heldIn(db, occasion).length > 0)) return NOTHING;
 
   return write(db, () => {
@@ -52,8 +49,8 @@ export function deliver(app: App, occasion: Occasion, proposal: Proposal): Deliv
       const text = render(offer);
       insertInjection(db, project.rowId, { ...occasion, ...offer, text, tokens: estimateTokens(text) });
     }
-    if (delivery.notices.length > 0) {
-      const blank = { tokens: 0, keys: [], summary: "", reason: "", text: "" };
+    if (delivery.notices.length + delivery.marks.length > 0) {
+      const blank = { tokens: 0, keys: delivery.marks, summary: "", reason: "", text: "" };
       insertInjection(db, project.rowId, { ...occasion, ...blank, kind: "notice" });
     }
     return delivery;
@@ -69,7 +66,7 @@ export function admit(app: App, occasion: Occasion, proposal: Proposal): Deliver
 
   const keys = new Set(held.flatMap((one) => one.keys));
   let spareTokens = held.reduce((spare, one) => spare - one.tokens, app.settings["inject.budget_tokens"]);
-  const delivery: Delivery = { offers: [], notices: proposal.notices, context: "" };
+  const delivery: Delivery = { ...proposal, offers: [], context: "" };
   for (const whole of proposal.offers) {
     if (whole.keys.length > 0 && whole.keys.every((key) => keys.has(key))) continue;
     const before = delivery.context && `${delivery.context}\n\n`;

@@ -1,0 +1,31 @@
+import type { Offer } from "../../base/offer";
+import { type Brief, linesOf, type SectionName } from "../../brief/brief";
+import { type Candidate, continuedSession } from "../../rank/continuation";
+import { sessionById } from "../../store/sessions";
+import type { App } from "../app";
+import { briefOf } from "../sessions/brief";
+import { briefOffer } from "../sessions/resume";
+import { withDrift } from "./checked-brief";
+
+/** The full brief of the session on the card that a first prompt carries on. */
+export async function continuationOffer(app: App, prompt: string, cardIds: readonly string[]): Promise<Offer | undefined> {
+  const sessions = cardIds.flatMap((id) => sessionById(app.db, id) ?? []);
+  const candidates: Candidate[] = [];
+  for (const session of sessions) {
+    const brief = await briefOf(app, session);
+    candidates.push({
+      id: session.id,
+      subject: `${session.title ?? ""}\n${textOf(brief, "goal").slice(0, 300)}`,
+      rest: [textOf(brief, "next"), textOf(brief, "state").slice(0, 400), ...brief.files.slice(0, 5)].join("\n"),
+    });
+  }
+  const continued = continuedSession(prompt, candidates);
+  const session = sessions.find(({ id }) => id === continued?.id);
+  return session && continued && withDrift(app, await briefOffer(app, session, continued.reason), session);
+}
+
+function textOf(brief: Brief, name: SectionName): string {
+  return linesOf(brief, name)
+    .map((line) => line.text)
+    .join("\n");
+}
