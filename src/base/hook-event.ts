@@ -15,7 +15,14 @@ export interface HookContext {
 export type HookEvent = HookContext &
   (
     | { kind: "start"; source: StartSource }
-    | { kind: "prompt"; prompt: string; /** False for a prompt that the client made. */ typed: boolean }
+    | {
+        kind: "prompt";
+        prompt: string;
+        /** False for a prompt that the client made. */
+        typed: boolean;
+        /** The context was compacted since the last prompt, and no start event said so. */
+        compacted?: boolean;
+      }
     | { kind: "command-failed"; command: string; output: string }
     | { kind: "file-read"; path: string }
     | { kind: "stop"; lastReply?: string }

@@ -57,8 +57,9 @@ function follow({ app, agent, event }: Call): void {
 }
 
 async function capture({ app, agent, event }: Call): Promise<void> {
-  if (event.kind === "prompt") return;
-  if (event.kind === "start" && (event.source === "startup" || event.source === "clear")) return readUnended(app, event.sessionId);
+  if (event.kind === "prompt" && !event.compacted) return;
+  if (event.kind === "start" && (event.source === "startup" || event.source === "clear"))
+    return readUnended(app, event.sessionId);
   const { captureEvent } = await import("../ops/sessions/capture-event");
   await captureEvent(app, agent, event);
 }
@@ -71,7 +72,7 @@ async function inject(call: Call, notices: string[]): Promise<Delivery> {
     event: call.hash,
     atMs: Math.round(performance.timeOrigin),
     isMap,
-    resets: event.kind === "start" && event.source !== "resume",
+    resets: event.kind === "start" ? event.source !== "resume" : event.kind === "prompt" && event.compacted === true,
     fits: call.hooks.fits,
   };
   const proposed = (await attempt(call, () => propose(app, agent.name, event, isMap))) ?? NOTHING;

@@ -1,4 +1,5 @@
 /** Tells whether a session's first prompt carries an earlier session on. */
+import { shortSessionId } from "../base/short-id";
 import { termsOf } from "./terms";
 
 /** A longer prompt is a plan or a paste, and brings its own context. */
@@ -28,7 +29,7 @@ export interface Continued {
 
 /** The last session comes first among the candidates. */
 export function continuedSession(prompt: string, candidates: readonly Candidate[]): Continued | undefined {
-  const cited = candidates.find(({ id }) => prompt.includes(id.slice(0, 8)));
+  const cited = candidates.find(({ id }) => prompt.includes(shortSessionId(id)));
   if (cited) return { id: cited.id, reason: "the first prompt names this session" };
 
   const remainder = prompt.replace(CARRIES_ON, " ");
@@ -36,7 +37,9 @@ export function continuedSession(prompt: string, candidates: readonly Candidate[
   const filler = new Set(termsOf(FILLER));
   const terms = [...new Set(termsOf(remainder))].filter((term) => !filler.has(term));
   if (terms.length === 0)
-    return cued && candidates[0] ? { id: candidates[0].id, reason: "the first prompt says to carry on" } : undefined;
+    return cued && candidates[0]
+      ? { id: candidates[0].id, reason: "the first prompt says to carry on" }
+      : undefined;
 
   const [best, second] = candidates
     .map((candidate) => {
@@ -51,6 +54,9 @@ export function continuedSession(prompt: string, candidates: readonly Candidate[
   const share = best.shared / terms.length;
   const matches = cued
     ? share >= 0.5
-    : share >= 0.6 && best.shared >= 2 && (best.inSubject >= 2 || best.shared >= 3) && best.weight > (second?.weight ?? 0);
+    : share >= 0.6 &&
+      best.shared >= 2 &&
+      (best.inSubject >= 2 || best.shared >= 3) &&
+      best.weight > (second?.weight ?? 0);
   return matches ? { id: best.id, reason: "the first prompt is on this session's subject" } : undefined;
 }

@@ -17,7 +17,8 @@ export interface Decision {
 
 /** The sentence of a passage that decides something and has most to do with the query. */
 export function decisionIn(text: string, queryTerms: readonly string[]): Decision | undefined {
-  const relevance = (terms: readonly string[]): number => terms.filter((term) => queryTerms.includes(term)).length;
+  const relevance = (terms: readonly string[]): number =>
+    terms.filter((term) => queryTerms.includes(term)).length;
   const [terms] = sentencesOf(text)
     .filter((sentence) => DECIDES.test(sentence) || REVERSES.test(sentence))
     .map((sentence) => subjectOf(sentence).slice(0, MAX_TERMS))

@@ -5,14 +5,17 @@ const LINE_CHARS = 300;
 
 const TELLS =
   /err(?:or)?\b|fail|fatal|panic|exception|cannot|can't|could ?n[o']t|unable|unknown|undefined|unexpected|unrecogni|invalid|denied|refused|rejected|missing|conflict|timed out|no such|no match|no module|not (?:found|a |installed|recogni)|\beof\b|\be(?:noent|acces|addrinuse|resolve)|\w:\d+:\d+: |^[×✖✗✘] /i;
-const HARMLESS = /^(?:\[[^\]]{0,40}\] ?)?(?:\$|>|warn|npm warn|info|debug|hint|note|ok\b|\(?pass|--- pass|=== |[✓✔]|at |\d+ +(?:\d+ )?[│|])/i;
+const HARMLESS =
+  /^(?:\[[^\]]{0,40}\] ?)?(?:\$|>|warn|npm warn|info|debug|hint|note|ok\b|\(?pass|--- pass|=== |[✓✔]|at |\d+ +(?:\d+ )?[│|])/i;
 
 /** What runners say of any failure. A line needs a word beyond these. */
 const COMMONPLACE = new Set(
   `a above an and assertion assertionerror be build can check code command compile complete could details did due elifecycle emitted
 err error errors exception exit exited fail failed failing failure failures fatal file files finished for found in is lint log make more
 ms non not npm of out output pass passed pnpm previous problem problems process ran result returned run running s script see skipped
-some status suite suites task test tests the there this to total warning warnings was were while with yarn zero`.split(/\s/),
+some status suite suites task test tests the there this to total warning warnings was were while with yarn zero`.split(
+    /\s/,
+  ),
 );
 
 export interface ErrorLine {
@@ -41,12 +44,17 @@ export function errorLines(output: string): ErrorLine[] {
 /** The first line is usually the cause, and the others what followed from it. */
 export function isSameError(now: readonly ErrorLine[], then: readonly ErrorLine[]): boolean {
   const shared = now.filter((line) => then.some(({ shape }) => shape === line.shape));
-  return shared[0] !== undefined && shared[0] === now[0] && shared.length * 2 > Math.min(now.length, then.length);
+  return (
+    shared[0] !== undefined && shared[0] === now[0] && shared.length * 2 > Math.min(now.length, then.length)
+  );
 }
 
 /** The longest part of a line that every meeting with the error has letter for letter. */
 export function steadyPart({ shape }: ErrorLine): string {
-  return shape.split("#").reduce((longest, part) => (part.length > longest.length ? part : longest)).trim();
+  return shape
+    .split("#")
+    .reduce((longest, part) => (part.length > longest.length ? part : longest))
+    .trim();
 }
 
 function shapeOf(line: string): string {
@@ -59,5 +67,9 @@ function shapeOf(line: string): string {
 
 /** A package's name or an address is what an error is about, and stays. */
 function isPath(word: string): boolean {
-  return !word.startsWith("@") && !word.includes("://") && /[\\/]|\.[a-z]{1,4}:\d|\.(?:[cm]?[jt]sx?|py|go|rs|rb|java|c|cpp|h)\b/.test(word);
+  return (
+    !word.startsWith("@") &&
+    !word.includes("://") &&
+    /[\\/]|\.[a-z]{1,4}:\d|\.(?:[cm]?[jt]sx?|py|go|rs|rb|java|c|cpp|h)\b/.test(word)
+  );
 }

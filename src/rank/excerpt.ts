@@ -25,7 +25,9 @@ export function shareOut(lengths: readonly number[], room: number): number[] {
   const weightOf = (at: number): number => (at === 0 ? 2 : 1);
   const shares = lengths.map(() => 0);
   let weights = lengths.length + 1;
-  const leastNeedFirst = [...lengths.keys()].sort((a, b) => lengths[a]! / weightOf(a) - lengths[b]! / weightOf(b));
+  const leastNeedFirst = [...lengths.keys()].sort(
+    (a, b) => lengths[a]! / weightOf(a) - lengths[b]! / weightOf(b),
+  );
   for (const at of leastNeedFirst) {
     shares[at] = Math.min(lengths[at]!, Math.floor((room * weightOf(at)) / weights));
     room -= shares[at];

@@ -21,7 +21,11 @@ export interface WayPast {
 }
 
 /** `later` holds the session's turns after the failure. */
-export function findWayPast(failed: StoredTurn, error: readonly ErrorLine[], later: readonly StoredTurn[]): WayPast | undefined {
+export function findWayPast(
+  failed: StoredTurn,
+  error: readonly ErrorLine[],
+  later: readonly StoredTurn[],
+): WayPast | undefined {
   const files = new Set<string>();
   const commands = new Set<string>();
   let remark: string | undefined;
@@ -59,16 +63,25 @@ export function coreOf(command: string): string {
 /** The same job with a flag or a step added, a wrapper dropped, or a word changed that the error names. */
 function isRewording(failed: string, passed: string, error: readonly ErrorLine[]): boolean {
   if (/\|\||--help|--dry-run|--version/.test(passed)) return false;
-  const [before, after] = [failed, passed].map((command) => command.replace(/["'\\]/g, "").split(/\s+/)) as [string[], string[]];
+  const [before, after] = [failed, passed].map((command) => command.replace(/["'\\]/g, "").split(/\s+/)) as [
+    string[],
+    string[],
+  ];
   const dropped = before.filter((word) => !after.includes(word));
   const added = after.filter((word) => !before.includes(word));
   if (added.length > MAX_ADDED_WORDS || dropped.length * 2 > before.length) return false;
 
   const firstKept = after.findIndex((word) => before.includes(word));
   const narrows = (word: string): boolean =>
-    after.indexOf(word) > firstKept && (!word.startsWith("-") || /^--?(?:run|k|t|filter|grep|only)\b/.test(word));
+    after.indexOf(word) > firstKept &&
+    (!word.startsWith("-") || /^--?(?:run|k|t|filter|grep|only)\b/.test(word));
   if (dropped.length === 0) return !(CHECKS.test(failed) && added.some(narrows));
   if (added.length === 0 && dropped.length === 1 && dropped[0] === before[0]) return true;
   const named = new Set(error.flatMap(({ text }) => text.split(/[\s'"`:,()]+/)));
-  return dropped.length <= 2 && added.length <= dropped.length + 1 && named.has(dropped[0]!) && !CHECKS.test(dropped[0]!);
+  return (
+    dropped.length <= 2 &&
+    added.length <= dropped.length + 1 &&
+    named.has(dropped[0]!) &&
+    !CHECKS.test(dropped[0]!)
+  );
 }

@@ -81,7 +81,9 @@ export function pruneInjections(db: Database, keptTexts: number, beforeMs: numbe
   ).run(keptTexts);
 }
 
-/** Leaves nothing that was quoted from the store. Running contexts still know what they hold. */
+/** Leaves no copy of anything that has left the store. Running contexts still know what they hold. */
 export function eraseInjectionTexts(db: Database): void {
   db.run("UPDATE injections SET text = '', summary = '', reason = ''");
+  db.run("DELETE FROM directives WHERE NOT instr((SELECT text FROM turns WHERE id = turn_id), text)");
+  db.run("DELETE FROM histories");
 }

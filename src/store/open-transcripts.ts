@@ -28,3 +28,13 @@ export function openTranscripts(db: Database, projectRowId: number, limit: numbe
     .all(projectRowId, limit)
     .map((row) => fromRow<OpenTranscript>(row));
 }
+
+/** The folders that sessions have run in since then, and those whose history a hook had no time to read. */
+export function activeFolders(db: Database, sinceMs: number): { folder: string; projectRowId: number }[] {
+  return db
+    .query<{ folder: string; projectRowId: number }, [number]>(
+      `SELECT folder, project_row_id AS projectRowId FROM sessions WHERE active_at_ms > ?
+       UNION SELECT worktree, project_row_id FROM histories WHERE slow_head IS NOT NULL`,
+    )
+    .all(sinceMs);
+}

@@ -50,7 +50,12 @@ export function saidWithTerms(
 }
 
 /** The memories on the shelves that hold all the terms. */
-export function memoriesWithTerms(db: Database, shelves: readonly Shelf[], terms: readonly string[], limit: number): number[] {
+export function memoriesWithTerms(
+  db: Database,
+  shelves: readonly Shelf[],
+  terms: readonly string[],
+  limit: number,
+): number[] {
   const expression = shelves
     .map((shelf) => `(${terms.map((term) => `"${termPrefix(shelfKey(shelf))}${term}"`).join(" ")})`)
     .join(" OR ");
@@ -71,7 +76,12 @@ export function firstPassageOfTurn(db: Database, turnId: number): number | undef
   return db.query<{ id: number }, [number]>("SELECT id FROM passages WHERE turn_id = ?").get(turnId)?.id;
 }
 
-export function notePassageAt(db: Database, folderId: number, noteId: number, line: number): number | undefined {
+export function notePassageAt(
+  db: Database,
+  folderId: number,
+  noteId: number,
+  line: number,
+): number | undefined {
   return db
     .query<{ id: number }, [number, number, number]>(
       "SELECT id FROM passages WHERE +shelf = ? AND source_id = ? AND line <= ? ORDER BY line DESC LIMIT 1",
@@ -87,7 +97,12 @@ export function sharesTurn(db: Database, sessionRowId: number, turnId: number): 
 }
 
 /** The prompt that a session was given nearest to a time, where one was stored. */
-export function promptAround(db: Database, sessionId: string, atMs: number, withinMs: number): string | undefined {
+export function promptAround(
+  db: Database,
+  sessionId: string,
+  atMs: number,
+  withinMs: number,
+): string | undefined {
   return db
     .query<{ text: string }, [string, number, number]>(
       `SELECT text FROM turns

@@ -1,5 +1,5 @@
 import { formatDay } from "../../base/dates";
-import type { StartSource } from "../../base/hook-event";
+import type { HookEvent, StartSource } from "../../base/hook-event";
 import { type Memory, shortId } from "../../base/memory";
 import type { Offer } from "../../base/offer";
 import { GLOBAL_OWNER } from "../../base/passage";
@@ -8,25 +8,45 @@ import { pinnedMemories } from "../../store/memories";
 import { sessionById } from "../../store/sessions";
 import type { App } from "../app";
 import { resumeOffers } from "../sessions/resume";
+import { setSuggestionState } from "../../store/directives";
+import type { Proposal } from "./deliver";
+import { groupOf, openSuggestions } from "./suggestions";
 import { withDrift } from "./checked-brief";
+import { FRESH_CONTEXT, type Standpoint, standpointOf } from "./standpoint";
 
 const PINNED_CHARS = 1500;
 const PINNED_MEMORY_CHARS = 400;
 
 export async function startOffers(app: App, sessionId: string, source: StartSource): Promise<Offer[]> {
   // A fork has its parent's context, under a new id.
-  const pinned = app.settings["inject.pinned"] && source !== "fork" ? pinnedOffer(app) : undefined;
+  const pins = app.settings["inject.pinned"] && source !== "fork";
+  const held = source === "resume" ? standpointOf(app, { sessionId }) : FRESH_CONTEXT;
+  const pinned = pins ? pinnedOffer(app, held) : undefined;
   const offers = pinned ? [pinned] : [];
   for (const offer of await resumeOffers(app, sessionId, source)) {
     const describes = offer.kind === "card" || offer.kind === "brief";
-    const session = describes ? sessionById(app.db, offer.keys[0]!.replace(/^(?:card|brief):/, "")) : undefined;
+    const session = describes
+      ? sessionById(app.db, offer.keys[0]!.replace(/^(?:card|brief):/, ""))
+      : undefined;
     offers.push(session ? await withDrift(app, offer, session) : offer);
   }
   return offers;
 }
 
-function pinnedOffer(app: App): Offer | undefined {
-  const memories = pinnedMemories(app.db, [app.project.rowId, GLOBAL_OWNER]);
+/** Tells of one new standing instruction, where a person will see it. */
+export function suggest(app: App, event: HookEvent & { kind: "start" }): Pick<Proposal, "notices" | "onDelivery"> {
+  const watched = !event.scripted && event.source !== "compact" && app.mode === "on";
+  const [suggestion] = watched ? openSuggestions(app, ["new"]) : [];
+  if (!suggestion) return { notices: [] };
+  const { id, text, quotes } = suggestion;
+  return {
+    notices: [`you said "${oneLine(text, 80)}" or the like in ${quotes.length} sessions. To pin it: \`keepsake suggestions accept ${id}\``],
+    onDelivery: () => setSuggestionState(app.db, groupOf(suggestion), "told"),
+  };
+}
+
+function pinnedOffer(app: App, { keys: held }: Standpoint): Offer | undefined {
+  const memories = pinnedMemories(app.db, [app.project.rowId, GLOBAL_OWNER]).filter((memory) => !held.has(keyOf(memory)));
   if (memories.length === 0) return undefined;
   const lines: string[] = [];
   const keys: string[] = [];
@@ -36,19 +56,26 @@ function pinnedOffer(app: App): Offer | undefined {
     if (line.length > leftChars) continue;
     leftChars -= line.length + 1;
     lines.push(line);
-    // The rest of one that was cut may still come when a prompt calls for it.
-    keys.push(`${memory.content.length <= PINNED_MEMORY_CHARS ? "memory" : "pinned"}:${memory.rowId}`);
+    keys.push(keyOf(memory));
   }
   const leftOut = memories.length - lines.length;
   const more = leftOut > 0 ? [`${counted(leftOut, "more is", "more are")} pinned, and did not fit.`] : [];
   return {
     kind: "pinned",
     text: ["Pinned memories:", ...lines, ...more].join("\n"),
-    instruction: "These are pinned as standing guidance, but for any marked as the team's. The user's latest words come first.",
+    instruction:
+      "These are pinned as standing guidance, but for any marked as the team's. The user's latest words come first.",
     keys,
     reason: "pinned memories open every session",
-    summary: counted(lines.length, "pinned memory", "pinned memories") + (leftOut > 0 ? ` (${leftOut} more did not fit)` : ""),
+    summary:
+      counted(lines.length, "pinned memory", "pinned memories") +
+      (leftOut > 0 ? ` (${leftOut} more did not fit)` : ""),
   };
+}
+
+/** The rest of a memory that was cut may still come when a prompt calls for it. */
+function keyOf({ content, rowId }: Memory): string {
+  return `${content.length <= PINNED_MEMORY_CHARS ? "memory" : "pinned"}:${rowId}`;
 }
 
 function pinnedLine(memory: Memory): string {

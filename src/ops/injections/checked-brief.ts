@@ -13,7 +13,9 @@ const LINE_CHARS = 400;
 export async function withDrift(app: App, offer: Offer, session: Session): Promise<Offer> {
   const since = checkSession(app, session, (await briefOf(app, session)).files);
   if (!since) return offer;
-  const lines = offer.text.split("\n").toSpliced(1, 0, oneLine(since, offer.kind === "card" ? LINE_CHARS / 2 : LINE_CHARS));
+  const lines = offer.text
+    .split("\n")
+    .toSpliced(1, 0, oneLine(since, offer.kind === "card" ? LINE_CHARS / 2 : LINE_CHARS));
   const room = CARD_CHARS - FENCE_CHARS - 1 - (offer.instruction?.length ?? 0);
   while (offer.kind === "card" && lines.join("\n").length > room) lines.pop();
   return { ...offer, text: lines.join("\n") };

@@ -8,7 +8,11 @@ import { briefOffer } from "../sessions/resume";
 import { withDrift } from "./checked-brief";
 
 /** The full brief of the session on the card that a first prompt carries on. */
-export async function continuationOffer(app: App, prompt: string, cardIds: readonly string[]): Promise<Offer | undefined> {
+export async function continuationOffer(
+  app: App,
+  prompt: string,
+  cardIds: readonly string[],
+): Promise<Offer | undefined> {
   const sessions = cardIds.flatMap((id) => sessionById(app.db, id) ?? []);
   const candidates: Candidate[] = [];
   for (const session of sessions) {
@@ -16,7 +20,9 @@ export async function continuationOffer(app: App, prompt: string, cardIds: reado
     candidates.push({
       id: session.id,
       subject: `${session.title ?? ""}\n${textOf(brief, "goal").slice(0, 300)}`,
-      rest: [textOf(brief, "next"), textOf(brief, "state").slice(0, 400), ...brief.files.slice(0, 5)].join("\n"),
+      rest: [textOf(brief, "next"), textOf(brief, "state").slice(0, 400), ...brief.files.slice(0, 5)].join(
+        "\n",
+      ),
     });
   }
   const continued = continuedSession(prompt, candidates);

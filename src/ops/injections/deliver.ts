@@ -28,6 +28,8 @@ export interface Proposal {
   notices: string[];
   /** Keys to record for the context, though nothing is injected under them. */
   marks: string[];
+  /** Runs in the transaction that records it. */
+  onDelivery?(): void;
 }
 
 export interface Delivery extends Proposal {
@@ -53,6 +55,7 @@ export function deliver(app: App, occasion: Occasion, proposal: Proposal): Deliv
       const blank = { tokens: 0, keys: delivery.marks, summary: "", reason: "", text: "" };
       insertInjection(db, project.rowId, { ...occasion, ...blank, kind: "notice" });
     }
+    delivery.onDelivery?.();
     return delivery;
   });
 }

@@ -1,6 +1,8 @@
 /** When a command fails with an error that the project has met and got past, says how. */
+import { shortSessionId } from "../../base/short-id";
 import { formatDay } from "../../base/dates";
 import type { Offer } from "../../base/offer";
+import type { Redacted } from "../../base/redacted";
 import type { Session, StoredTurn } from "../../base/turn";
 import { oneLine } from "../../base/wording";
 import { listNames } from "../../brief/names";
@@ -11,7 +13,6 @@ import { sessionByRowId } from "../../store/sessions";
 import { turnsOf } from "../../store/turns";
 import type { App } from "../app";
 import { keepEnds } from "../sessions/prepare-turn";
-import type { Redacted } from "../../base/redacted";
 import { isUnwantedTurn } from "./rate-hit";
 import type { Standpoint } from "./standpoint";
 
@@ -20,7 +21,11 @@ const DETAIL_CHARS = 2000;
 /** A command that passes later than this owes it to too many things. */
 const LATER_TURNS = 40;
 
-export async function failureOffer(app: App, output: string, standpoint: Standpoint): Promise<Offer | undefined> {
+export async function failureOffer(
+  app: App,
+  output: string,
+  standpoint: Standpoint,
+): Promise<Offer | undefined> {
   // Cut as stored output is, so that like is compared with like. It is only compared, never kept.
   const error = errorLines(keepEnds(output as Redacted, DETAIL_CHARS));
   if (!error[0]) return undefined;
@@ -29,7 +34,9 @@ export async function failureOffer(app: App, output: string, standpoint: Standpo
 
   const met = failuresWith(app.db, app.project.rowId, steadyPart(error[0]), CANDIDATES)
     .map((failed) => ({ failed, lines: errorLines(failed.detail ?? "") }))
-    .filter(({ failed, lines }) => failed.sessionRowId !== standpoint.session?.rowId && isSameError(error, lines));
+    .filter(
+      ({ failed, lines }) => failed.sessionRowId !== standpoint.session?.rowId && isSameError(error, lines),
+    );
   // Another meeting with the error would only say the same again.
   if (met.some(({ failed }) => isUnwantedTurn(app, failed.id))) return undefined;
   for (const { failed, lines } of met) {
@@ -42,21 +49,30 @@ export async function failureOffer(app: App, output: string, standpoint: Standpo
     const since = way.files.length > 0 ? checkSession(app, session, way.files) : "";
     return {
       kind: "error",
-      text: [...describeWay(id, session, failed, lines[0]!, way), ...(since ? [oneLine(since, 200)] : [])].join("\n"),
+      text: [
+        ...describeWay(id, session, failed, lines[0]!, way),
+        ...(since ? [oneLine(since, 200)] : []),
+      ].join("\n"),
       instruction: "The cause may differ this time. keepsake's `show` tool opens the turns around it.",
       keys: [key, `turn:${failed.id}`],
-      reason: `session ${session.id.slice(0, 8)} met the same error, and the command passed afterwards`,
+      reason: `session ${shortSessionId(session.id)} met the same error, and the command passed afterwards`,
       summary: `met this error on ${formatDay(failed.atMs)} and got past it (${id})`,
     };
   }
   return undefined;
 }
 
-function describeWay(id: string, session: Session, failed: StoredTurn, error: ErrorLine, way: WayPast): string[] {
+function describeWay(
+  id: string,
+  session: Session,
+  failed: StoredTurn,
+  error: ErrorLine,
+  way: WayPast,
+): string[] {
   const quote = (command: string): string => `\`${oneLine(coreOf(command), 140)}\``;
   const untouched = way.files.length === 0 && way.commands.length === 0;
   return [
-    `[${id}] ${formatDay(failed.atMs)}, session ${session.id.slice(0, 8)}: ${quote(failed.text)} failed with`,
+    `[${id}] ${formatDay(failed.atMs)}, session ${shortSessionId(session.id)}: ${quote(failed.text)} failed with`,
     oneLine(error.text, 200),
     way.remark && `The agent said: ${oneLine(way.remark, 240)}`,
     way.files.length > 0 && `It edited ${listNames(way.files, 200)}`,

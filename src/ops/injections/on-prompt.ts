@@ -1,10 +1,10 @@
 /** What a typed prompt is answered with: the brief of the session that it carries on, a few hits, or nothing. */
 import type { Offer } from "../../base/offer";
 import { CONTINUATION_CHARS } from "../../rank/continuation";
+import { sessionById } from "../../store/sessions";
 import type { App } from "../app";
 import { findBearing } from "../search/bearing";
 import { projectShelves } from "../search/scope";
-import { sessionById } from "../../store/sessions";
 import { heldOfKind, type Standpoint } from "./standpoint";
 
 /** The key of a context whose first prompt has passed. */
@@ -17,7 +17,11 @@ export interface Verdict {
 }
 
 export async function answerPrompt(app: App, prompt: string, standpoint: Standpoint): Promise<Verdict> {
-  if (awaitsFirstPrompt(standpoint) && app.settings["inject.continuation"] && prompt.length <= CONTINUATION_CHARS) {
+  if (
+    awaitsFirstPrompt(standpoint) &&
+    app.settings["inject.continuation"] &&
+    prompt.length <= CONTINUATION_CHARS
+  ) {
     const { continuationOffer } = await import("./continuation");
     // With resume = "full" the last session has come as a brief, and is not on the card.
     const ids = [...heldOfKind(standpoint, "brief"), ...heldOfKind(standpoint, "card")];
@@ -34,9 +38,15 @@ export async function answerPrompt(app: App, prompt: string, standpoint: Standpo
   });
   if (matches.length === 0) return { reason };
   const offer = (await import("./recall")).recallOffer(app, { prompt, matches, reason }, standpoint);
-  return offer ? { offer, reason } : { reason: "what bears on it is in the context already, or was rated not useful" };
+  return offer
+    ? { offer, reason }
+    : { reason: "what bears on it is in the context already, or was rated not useful" };
 }
 
 export function awaitsFirstPrompt(standpoint: Standpoint): boolean {
-  return !standpoint.keys.has(PROMPTED) && !standpoint.session?.promptCount && heldOfKind(standpoint, "card").length > 0;
+  return (
+    !standpoint.keys.has(PROMPTED) &&
+    !standpoint.session?.promptCount &&
+    heldOfKind(standpoint, "card").length > 0
+  );
 }

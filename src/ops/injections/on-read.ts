@@ -1,4 +1,5 @@
 /** When a file is first read: what was tried in it and given up, and the memories and notes that name it. */
+import { shortSessionId } from "../../base/short-id";
 import { existsSync, realpathSync } from "node:fs";
 import { basename, isAbsolute, join, resolve } from "node:path";
 
@@ -9,7 +10,7 @@ import { GLOBAL_OWNER, type Shelf } from "../../base/passage";
 import { counted, oneLine } from "../../base/wording";
 import { termsOf } from "../../rank/terms";
 import { deadEndsInFile } from "../../store/briefs";
-import { pathsEndingWith, historyAt } from "../../store/history";
+import { historyAt, pathsEndingWith } from "../../store/history";
 import { memoryByRowId } from "../../store/memories";
 import { loadPassages } from "../../store/passages";
 import { firstPassageOfTurn, hasPassages, memoriesWithTerms, notePassageAt } from "../../store/recollection";
@@ -33,9 +34,10 @@ interface Item {
 export async function fileOffer(app: App, file: string, standpoint: Standpoint): Promise<Offer | undefined> {
   const given = resolve(app.cwd, file);
   const path = pathWithin(app.place.folder, existsSync(given) ? realpathSync(given) : given);
-  if (isAbsolute(path) || standpoint.keys.has(`file:${path}`)) return undefined;
+  if (isAbsolute(path) || standpoint.keys.has(fileKey(path))) return undefined;
 
-  const fresh = (items: Item[]): Item[] => items.filter(({ key }) => !standpoint.keys.has(key)).slice(0, OF_EACH_KIND);
+  const fresh = (items: Item[]): Item[] =>
+    items.filter(({ key }) => !standpoint.keys.has(key)).slice(0, OF_EACH_KIND);
   const tried = fresh(deadEndItems(app, path, standpoint));
   const memories = fresh(memoryItems(app, path));
   const notes = fresh(noteItems(app, await noteShelves(app), path));
@@ -49,21 +51,27 @@ export async function fileOffer(app: App, file: string, standpoint: Standpoint):
   return {
     kind: "file",
     text: [`On ${path}:`, ...items.map(({ line }) => line)].join("\n"),
-    keys: [`file:${path}`, ...items.map(({ key }) => key)],
+    keys: [fileKey(path), ...items.map(({ key }) => key)],
     reason: `${path} was read for the first time`,
     summary: `${found.join(", ")} on ${basename(path)}`,
   };
+}
+
+/** A key outlasts `forget`, so it holds no name. */
+function fileKey(path: string): string {
+  return `file:${Bun.hash(path).toString(36)}`;
 }
 
 function deadEndItems(app: App, path: string, { keys, session: running }: Standpoint): Item[] {
   const [last] = [...keys].filter((key) => key.startsWith("card:"));
   return deadEndsInFile(app.db, app.project.rowId, path).flatMap(({ session, deadEnd }) => {
     // A brief and the card's first session have given their dead ends.
-    const told = session.id === running?.id || keys.has(`brief:${session.id}`) || last === `card:${session.id}`;
+    const told =
+      session.id === running?.id || keys.has(`brief:${session.id}`) || last === `card:${session.id}`;
     if (told || isUnwantedTurn(app, deadEnd.turnId)) return [];
     const id = firstPassageOfTurn(app.db, deadEnd.turnId);
     const date = formatDay(turnById(app.db, deadEnd.turnId)?.atMs ?? session.activeAtMs);
-    const line = `${id ? `[p${id}]` : "-"} ${date}, dead end in session ${session.id.slice(0, 8)}: ${oneLine(deadEnd.text, LINE_CHARS)}`;
+    const line = `${id ? `[p${id}]` : "-"} ${date}, dead end in session ${shortSessionId(session.id)}: ${oneLine(deadEnd.text, LINE_CHARS)}`;
     return [{ key: `turn:${deadEnd.turnId}`, line }];
   });
 }
@@ -76,7 +84,9 @@ function memoryItems(app: App, path: string): Item[] {
     const memory = memoryByRowId(app.db, rowId);
     if (!memory || isUnwantedMemory(memory)) return [];
     const names = (text: string): boolean =>
-      text.split(/[^\w.@~/\\\u00c0-\u1fff-]+/).some((word) => isSpellingOf(app, path, word.replace(/^\.\/|^@|\.$/g, "")));
+      text
+        .split(/[^\w.@~/\\\u00c0-\u1fff-]+/)
+        .some((word) => isSpellingOf(app, path, word.replace(/^\.\/|^@|\.$/g, "")));
     const said = memory.content.split("\n").find(names) ?? (names(memory.title) ? memory.content : undefined);
     const source = `${memory.team ? "the team's " : ""}memory "${oneLine(memory.title, 60)}"`;
     const line = `[${shortId(memory)}] ${formatDay(memory.updatedAtMs)}, ${source}: ${oneLine(said ?? "", LINE_CHARS)}`;
@@ -88,7 +98,8 @@ function noteItems(app: App, shelves: readonly Shelf[], path: string): Item[] {
   return notesNaming(app, shelves, join(app.place.folder, path)).flatMap((note) => {
     const file = join(note.folder, note.name);
     // An agent loads the index of its notes by itself.
-    if (note.name === "MEMORY.md" || !existsSync(file) || !(note.exact || isSpellingOf(app, path, note.path))) return [];
+    if (note.name === "MEMORY.md" || !existsSync(file) || !(note.exact || isSpellingOf(app, path, note.path)))
+      return [];
     const [passage] = loadPassages(app.db, [notePassageAt(app.db, note.folderId, note.id, note.line) ?? 0]);
     if (!passage || isUnwantedHit(app, passage)) return [];
     const line = `[p${passage.id}] ${formatDay(note.modifiedAtMs)}, note ${file}:${note.line}: ${oneLine(note.text, LINE_CHARS)}`;

@@ -7,21 +7,13 @@ import { standpointOf } from "./standpoint";
 
 export async function propose(app: App, agentName: string, event: HookEvent, isMap: boolean): Promise<Proposal> {
   const { settings } = app;
-  if (settings["inject.budget_tokens"] === 0) return proposing();
-  if (isMap) {
-    if (event.kind !== "start" || !settings["inject.map"]) return proposing();
-    return proposing((await (await import("../notes/map")).notesMap(app, agentName)).offer);
-  }
+  if (isMap) return proposing(event.kind === "start" ? await mapOffer(app, agentName) : undefined);
   if (event.kind === "start") {
-    const { startOffers } = await import("./at-start");
-    return proposing(...(await startOffers(app, event.sessionId, event.source)));
+    const { startOffers, suggest } = await import("./at-start");
+    const offers = await startOffers(app, event.sessionId, event.source);
+    return { ...proposing(...offers), ...suggest(app, event) };
   }
-  if (event.kind === "prompt" && event.typed) {
-    const { answerPrompt, awaitsFirstPrompt, PROMPTED } = await import("./on-prompt");
-    const standpoint = standpointOf(app, event);
-    const { offer } = await answerPrompt(app, event.prompt, standpoint);
-    return { ...proposing(offer), marks: awaitsFirstPrompt(standpoint) ? [PROMPTED] : [] };
-  }
+  if (event.kind === "prompt") return proposeAtPrompt(app, agentName, event);
   if (event.kind === "command-failed" && settings["inject.errors"]) {
     const { failureOffer } = await import("./on-failure");
     return proposing(await failureOffer(app, event.output, standpointOf(app, event)));
@@ -31,6 +23,25 @@ export async function propose(app: App, agentName: string, event: HookEvent, isM
     return proposing(await fileOffer(app, event.path, standpointOf(app, event)));
   }
   return proposing();
+}
+
+async function proposeAtPrompt(app: App, agentName: string, event: HookEvent & { kind: "prompt" }): Promise<Proposal> {
+  const standpoint = standpointOf(app, event);
+  const restored: (Offer | undefined)[] = [];
+  if (event.compacted) {
+    const { startOffers } = await import("./at-start");
+    restored.push(...(await startOffers(app, event.sessionId, "compact")), await mapOffer(app, agentName));
+    standpoint.keys = new Set(restored.flatMap((offer) => offer?.keys ?? []));
+  }
+  if (!event.typed) return proposing(...restored);
+  const { answerPrompt, awaitsFirstPrompt, PROMPTED } = await import("./on-prompt");
+  const { offer } = await answerPrompt(app, event.prompt, standpoint);
+  return { ...proposing(...restored, offer), marks: awaitsFirstPrompt(standpoint) ? [PROMPTED] : [] };
+}
+
+async function mapOffer(app: App, agentName: string): Promise<Offer | undefined> {
+  if (!app.settings["inject.map"]) return undefined;
+  return (await (await import("../notes/map")).notesMap(app, agentName)).offer;
 }
 
 function proposing(...offers: (Offer | undefined)[]): Proposal {

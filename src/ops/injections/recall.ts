@@ -1,4 +1,5 @@
 /** Turns the matches that bear on a prompt into at most three hits, checked and fitted to their space. */
+import { shortSessionId } from "../../base/short-id";
 import { FENCE_CHARS } from "../../base/fence";
 import { shortId } from "../../base/memory";
 import type { Offer } from "../../base/offer";
@@ -20,7 +21,8 @@ import type { Standpoint } from "./standpoint";
 
 const MAX_HITS = 3;
 const MAX_CHARS = 2000;
-const INSTRUCTION = "Use what helps with this request. keepsake's `show` tool, or `keepsake show ID`, opens a hit.";
+const INSTRUCTION =
+  "Use what helps with this request. keepsake's `show` tool, or `keepsake show ID`, opens a hit.";
 /** Of a long paste, only this much is searched for what it quotes. */
 const QUOTED_CHARS = 30_000;
 
@@ -59,7 +61,10 @@ export function recallOffer(
 
   const frames = chosen.map(({ hit }) => frameOf(hit));
   const room = MAX_CHARS - FENCE_CHARS - INSTRUCTION.length - frames.join("\n\n").length - chosen.length - 1;
-  const shares = shareOut(chosen.map(({ hit }) => hit.text.length), room);
+  const shares = shareOut(
+    chosen.map(({ hit }) => hit.text.length),
+    room,
+  );
   return {
     kind: "prompt",
     text: chosen.map(({ hit }, at) => `${frames[at]}\n${excerpt(hit.text, terms, shares[at]!)}`).join("\n\n"),
@@ -87,12 +92,19 @@ function isQuoted({ text }: Match, prompt: string): boolean {
 function entryOf(app: App, match: WeighedMatch, query: string): Entry[] {
   const { memory } = match;
   // A memory's title may be what matched, and its content what is worth knowing.
-  const shown = memory && (match.role === "title" || memory.content.length <= 800) ? { ...match, text: memory.content } : match;
+  const shown =
+    memory && (match.role === "title" || memory.content.length <= 800)
+      ? { ...match, text: memory.content }
+      : match;
   return toHits(app, [shown], query).map((hit) => {
     const { labels, undone } = checkPassage(app, shown);
     const id = memory ? shortId(memory) : hit.id;
     const title = memory?.title ?? hit.title;
-    return { match, undone, hit: { ...hit, id, title, labels: [...new Set([...hit.labels, ...match.labels, ...labels])] } };
+    return {
+      match,
+      undone,
+      hit: { ...hit, id, title, labels: [...new Set([...hit.labels, ...match.labels, ...labels])] },
+    };
   });
 }
 
@@ -113,7 +125,7 @@ function newerOf(app: App, match: WeighedMatch, terms: readonly string[]): Weigh
 function frameOf(hit: Hit): string {
   const title = hit.title ? ` "${oneLine(hit.title, 50)}"` : "";
   const source = hit.session
-    ? `${hit.who}, session ${hit.session.slice(0, 8)}${title}`
+    ? `${hit.who}, session ${shortSessionId(hit.session)}${title}`
     : hit.path
       ? `note ${oneLine(hit.path, 200)}${hit.line ? `:${hit.line}` : ""}`
       : `memory${title}`;

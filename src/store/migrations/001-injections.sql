@@ -36,3 +36,16 @@ CREATE TABLE unwanted_hits (
 ) STRICT, WITHOUT ROWID;
 
 CREATE INDEX failed_commands ON turns (session_row_id) WHERE kind = 'command' AND outcome = 'failed';
+
+-- Sentences in which the user gave an order. Those that ask the same share a group.
+CREATE TABLE directives (
+  turn_id INTEGER NOT NULL REFERENCES turns ON DELETE CASCADE,
+  group_id INTEGER NOT NULL,
+  text TEXT NOT NULL,
+  vector BLOB NOT NULL
+) STRICT;
+CREATE INDEX directives_by_turn ON directives (turn_id);
+CREATE INDEX directives_by_group ON directives (group_id);
+
+-- The groups that span enough sessions to be suggested as a memory: 'new', 'told', 'accepted' or 'dismissed'.
+CREATE TABLE suggestions (group_id INTEGER PRIMARY KEY, state TEXT NOT NULL) STRICT;
