@@ -72,7 +72,10 @@ async function inject(call: Call, notices: string[]): Promise<Delivery> {
     event: call.hash,
     atMs: Math.round(performance.timeOrigin),
     isMap,
-    resets: event.kind === "start" ? event.source !== "resume" : event.kind === "prompt" && event.compacted === true,
+    resets:
+      event.kind === "start"
+        ? event.source !== "resume"
+        : event.kind === "prompt" && event.compacted === true,
     fits: call.hooks.fits,
   };
   const proposed = (await attempt(call, () => propose(app, agent.name, event, isMap))) ?? NOTHING;

@@ -8,12 +8,14 @@ const PROMPT_CHARS = 1500;
 /** Wordings that share a word need be less alike in meaning than those that share none. */
 const ALIKE = { withSharedWord: 0.62, without: 0.8 };
 
-const LEAD_IN = /^(?:(?:no|nope|ok|okay|yes|and|but|also|again|oh|please|pls|then|now|just|(?:can|could|would) you)\b[,.!:]? *)*/i;
+const LEAD_IN =
+  /^(?:(?:no|nope|ok|okay|yes|and|but|also|again|oh|please|pls|then|now|just|(?:can|could|would) you)\b[,.!:]? *)*/i;
 const ORDERS =
   /^(?:don'?t|do not|never|always|stop|avoid|use|prefer|remember|make sure|be sure|ensure|keep|stick|run|write|add|update|put|follow|ask|answer|reply|respond|speak|skip|leave|only|bump|format|lint|commit (?:and|with|using)|no more)\b/i;
 const RULES =
   /\b(?:(?:we|i|you|this (?:repo|project)|the (?:repo|project)) (?:should |must |only )?(?:always|never|uses?|prefer|don'?t use|do not use)|we(?:'re| are) (?:on|using)|i(?:'ve| already)? (?:told|asked) you|i said|you (?:forgot|keep|should|must|need to)|instead of|rather than|from now on|every time)\b|, not \w|\b(?:nunca|siempre|sempre|jamais|toujours|niemals|immer)\b|ないで|必ず|禁止|ではなく|使って|不要|必须|总是|하지 마|항상|никогда|всегда/i;
-const REMINDS = /^(?:(?:do|does|did|should|have|has|are|is|any)\b.*\b(?:need\w*|forg[eo]t|remember|updat\w+|run|add\w*)|what about the|where are the)\b/i;
+const REMINDS =
+  /^(?:(?:do|does|did|should|have|has|are|is|any)\b.*\b(?:need\w*|forg[eo]t|remember|updat\w+|run|add\w*)|what about the|where are the)\b/i;
 /** An order about one moment or one thing. */
 const ONE_OFF = /\b(?:yet|for now|right now|this time|today|just this)\b|#\d|https?:|[{}<>]|\[redacted/i;
 
@@ -40,7 +42,10 @@ export function likeness(one: Directive, other: Directive): number {
   const cosine = product / 127 ** 2;
   if (cosine < ALIKE.withSharedWord) return -1;
   const words = objectOf(one.text);
-  return cosine - (objectOf(other.text).some((word) => words.includes(word)) ? ALIKE.withSharedWord : ALIKE.without);
+  return (
+    cosine -
+    (objectOf(other.text).some((word) => words.includes(word)) ? ALIKE.withSharedWord : ALIKE.without)
+  );
 }
 
 function isDirective(sentence: string): boolean {

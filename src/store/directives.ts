@@ -17,10 +17,15 @@ export interface StoredDirective {
   vector: Int8Array;
 }
 
-const WITH_SESSIONS = "directives AS d JOIN turns AS t ON t.id = turn_id JOIN sessions AS s ON s.row_id = session_row_id";
+const WITH_SESSIONS =
+  "directives AS d JOIN turns AS t ON t.id = turn_id JOIN sessions AS s ON s.row_id = session_row_id";
 
 /** What people typed, leaving out scripts, which repeat themselves by nature. */
-export function promptsAfter(db: Database, turnId: number, limit: number): { turnId: number; projectRowId: number; text: Redacted }[] {
+export function promptsAfter(
+  db: Database,
+  turnId: number,
+  limit: number,
+): { turnId: number; projectRowId: number; text: Redacted }[] {
   return db
     .query<{ turnId: number; projectRowId: number; text: Redacted }, [number, number]>(
       `SELECT t.id AS turnId, project_row_id AS projectRowId, text
@@ -51,7 +56,12 @@ export function unusedGroupId(db: Database): number {
 
 /** Does nothing when the words have been forgotten since they were read. */
 export function insertDirective(db: Database, { turnId, groupId, text, vector }: StoredDirective): void {
-  db.query("INSERT INTO directives SELECT id, ?2, ?3, ?4 FROM turns WHERE id = ?1 AND instr(text, ?3)").run(turnId, groupId, text, vector);
+  db.query("INSERT INTO directives SELECT id, ?2, ?3, ?4 FROM turns WHERE id = ?1 AND instr(text, ?3)").run(
+    turnId,
+    groupId,
+    text,
+    vector,
+  );
 }
 
 /** Newest first, one for each session. */

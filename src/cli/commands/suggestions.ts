@@ -10,7 +10,11 @@ import { bold, cyan, dim, print, printJson, tell } from "../output";
 
 const SHOWN_QUOTES = 4;
 
-const id = { type: "positional", required: false, description: "The suggestion, if there are several" } as const;
+const id = {
+  type: "positional",
+  required: false,
+  description: "The suggestion, if there are several",
+} as const;
 
 const accept = defineCommand({
   meta: { description: "Pin a suggestion as a memory, which opens every session" },
@@ -48,6 +52,8 @@ export default defineCommand({
 function renderSuggestion({ id, text, quotes }: Suggestion): string {
   const lines = quotes
     .slice(0, SHOWN_QUOTES)
-    .map((quote) => `    ${dim(`${formatDay(quote.atMs)} ${shortSessionId(quote.session)}`)}  "${quote.text}"`);
+    .map(
+      (quote) => `    ${dim(`${formatDay(quote.atMs)} ${shortSessionId(quote.session)}`)}  "${quote.text}"`,
+    );
   return [`${cyan(id)}  ${bold(text)}  ${dim(`(said in ${quotes.length} sessions)`)}`, ...lines].join("\n");
 }

@@ -4,15 +4,15 @@ import { type Memory, shortId } from "../../base/memory";
 import type { Offer } from "../../base/offer";
 import { GLOBAL_OWNER } from "../../base/passage";
 import { counted, oneLine } from "../../base/wording";
+import { setSuggestionState } from "../../store/directives";
 import { pinnedMemories } from "../../store/memories";
 import { sessionById } from "../../store/sessions";
 import type { App } from "../app";
 import { resumeOffers } from "../sessions/resume";
-import { setSuggestionState } from "../../store/directives";
-import type { Proposal } from "./deliver";
-import { groupOf, openSuggestions } from "./suggestions";
 import { withDrift } from "./checked-brief";
+import type { Proposal } from "./deliver";
 import { FRESH_CONTEXT, type Standpoint, standpointOf } from "./standpoint";
+import { groupOf, openSuggestions } from "./suggestions";
 
 const PINNED_CHARS = 1500;
 const PINNED_MEMORY_CHARS = 400;
@@ -34,19 +34,26 @@ export async function startOffers(app: App, sessionId: string, source: StartSour
 }
 
 /** Tells of one new standing instruction, where a person will see it. */
-export function suggest(app: App, event: HookEvent & { kind: "start" }): Pick<Proposal, "notices" | "onDelivery"> {
+export function suggest(
+  app: App,
+  event: HookEvent & { kind: "start" },
+): Pick<Proposal, "notices" | "onDelivery"> {
   const watched = !event.scripted && event.source !== "compact" && app.mode === "on";
   const [suggestion] = watched ? openSuggestions(app, ["new"]) : [];
   if (!suggestion) return { notices: [] };
   const { id, text, quotes } = suggestion;
   return {
-    notices: [`you said "${oneLine(text, 80)}" or the like in ${quotes.length} sessions. To pin it: \`keepsake suggestions accept ${id}\``],
+    notices: [
+      `you said "${oneLine(text, 80)}" or the like in ${quotes.length} sessions. To pin it: \`keepsake suggestions accept ${id}\``,
+    ],
     onDelivery: () => setSuggestionState(app.db, groupOf(suggestion), "told"),
   };
 }
 
 function pinnedOffer(app: App, { keys: held }: Standpoint): Offer | undefined {
-  const memories = pinnedMemories(app.db, [app.project.rowId, GLOBAL_OWNER]).filter((memory) => !held.has(keyOf(memory)));
+  const memories = pinnedMemories(app.db, [app.project.rowId, GLOBAL_OWNER]).filter(
+    (memory) => !held.has(keyOf(memory)),
+  );
   if (memories.length === 0) return undefined;
   const lines: string[] = [];
   const keys: string[] = [];

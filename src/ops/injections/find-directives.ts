@@ -30,18 +30,27 @@ export async function findDirectives(app: App): Promise<void> {
     if (prompts.length === 0) return;
     const found = await withVectors(
       app,
-      prompts.flatMap((prompt) => directivesIn(prompt.text).map((text) => ({ ...prompt, text: text as Redacted }))),
+      prompts.flatMap((prompt) =>
+        directivesIn(prompt.text).map((text) => ({ ...prompt, text: text as Redacted })),
+      ),
     );
     if (!found) return;
     for (const [projectRowId, ofProject] of Map.groupBy(found, (one) => one.projectRowId)) {
-      const pinned = pinnedMemories(db, [projectRowId, GLOBAL_OWNER]).map(({ content }) => ({ text: content }));
+      const pinned = pinnedMemories(db, [projectRowId, GLOBAL_OWNER]).map(({ content }) => ({
+        text: content,
+      }));
       addToGroups(app, projectRowId, ofProject, (await withVectors(app, pinned)) ?? []);
     }
     write(db, () => writeFact(db, READ_TO, String(prompts.at(-1)!.turnId)));
   }
 }
 
-function addToGroups(app: App, projectRowId: number, found: readonly Found[], pinned: readonly Directive[]): void {
+function addToGroups(
+  app: App,
+  projectRowId: number,
+  found: readonly Found[],
+  pinned: readonly Directive[],
+): void {
   const { db } = app;
   const known = directivesOf(db, projectRowId, COMPARED);
   let nextGroupId = unusedGroupId(db);
@@ -62,7 +71,10 @@ function addToGroups(app: App, projectRowId: number, found: readonly Found[], pi
   });
 }
 
-async function withVectors<Item extends { text: string }>(app: App, items: readonly Item[]): Promise<(Item & Directive)[] | undefined> {
+async function withVectors<Item extends { text: string }>(
+  app: App,
+  items: readonly Item[],
+): Promise<(Item & Directive)[] | undefined> {
   const vectors = await Promise.all(items.map(({ text }) => app.embed(text)));
   if (vectors.includes(undefined)) return undefined;
   return items.map((item, at) => ({ ...item, vector: toBytes(vectors[at]!) }));

@@ -1,5 +1,3 @@
-/** When a file is first read: what was tried in it and given up, and the memories and notes that name it. */
-import { shortSessionId } from "../../base/short-id";
 import { existsSync, realpathSync } from "node:fs";
 import { basename, isAbsolute, join, resolve } from "node:path";
 
@@ -7,6 +5,8 @@ import { formatDay } from "../../base/dates";
 import { shortId } from "../../base/memory";
 import type { Offer } from "../../base/offer";
 import { GLOBAL_OWNER, type Shelf } from "../../base/passage";
+/** When a file is first read: what was tried in it and given up, and the memories and notes that name it. */
+import { shortSessionId } from "../../base/short-id";
 import { counted, oneLine } from "../../base/wording";
 import { termsOf } from "../../rank/terms";
 import { deadEndsInFile } from "../../store/briefs";

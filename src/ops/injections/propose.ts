@@ -5,7 +5,12 @@ import type { App } from "../app";
 import type { Proposal } from "./deliver";
 import { standpointOf } from "./standpoint";
 
-export async function propose(app: App, agentName: string, event: HookEvent, isMap: boolean): Promise<Proposal> {
+export async function propose(
+  app: App,
+  agentName: string,
+  event: HookEvent,
+  isMap: boolean,
+): Promise<Proposal> {
   const { settings } = app;
   if (isMap) return proposing(event.kind === "start" ? await mapOffer(app, agentName) : undefined);
   if (event.kind === "start") {
@@ -25,7 +30,11 @@ export async function propose(app: App, agentName: string, event: HookEvent, isM
   return proposing();
 }
 
-async function proposeAtPrompt(app: App, agentName: string, event: HookEvent & { kind: "prompt" }): Promise<Proposal> {
+async function proposeAtPrompt(
+  app: App,
+  agentName: string,
+  event: HookEvent & { kind: "prompt" },
+): Promise<Proposal> {
   const standpoint = standpointOf(app, event);
   const restored: (Offer | undefined)[] = [];
   if (event.compacted) {

@@ -9,7 +9,11 @@ import { groupOf, openSuggestions, type Suggestion } from "./suggestions";
 const TITLE_CHARS = 80;
 
 /** Makes it a pinned memory, in the user's latest words unless they give others. */
-export async function acceptSuggestion(app: App, id: string | undefined, wording?: string): Promise<Memorized> {
+export async function acceptSuggestion(
+  app: App,
+  id: string | undefined,
+  wording?: string,
+): Promise<Memorized> {
   const suggestion = requireSuggestion(app, id);
   const { text } = suggestion;
   const content = wording || (/[?？]$/.test(text) ? `Check without being asked: ${text}` : text);
@@ -31,7 +35,12 @@ export function dismissSuggestion(app: App, id: string | undefined): Suggestion 
 function requireSuggestion(app: App, id: string | undefined): Suggestion {
   const [found, another] = openSuggestions(app).filter((one) => id === undefined || one.id === id);
   if (found && !another) return found;
-  throw new UserError(another ? "There are several suggestions." : `This project has no suggestion${id ? ` ${oneLine(id, 40)}` : "s"}.`, {
-    remedy: "`keepsake suggestions` lists them with their ids.",
-  });
+  throw new UserError(
+    another
+      ? "There are several suggestions."
+      : `This project has no suggestion${id ? ` ${oneLine(id, 40)}` : "s"}.`,
+    {
+      remedy: "`keepsake suggestions` lists them with their ids.",
+    },
+  );
 }

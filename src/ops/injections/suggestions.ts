@@ -13,7 +13,10 @@ export interface Suggestion {
 }
 
 /** The current project's that are neither accepted nor dismissed, the most repeated first. */
-export function openSuggestions(app: App, states: readonly SuggestionState[] = ["new", "told"]): Suggestion[] {
+export function openSuggestions(
+  app: App,
+  states: readonly SuggestionState[] = ["new", "told"],
+): Suggestion[] {
   if (!app.settings["inject.suggestions"]) return [];
   return states
     .flatMap((state) => suggestionIds(app.db, state))

@@ -27,7 +27,8 @@ export function upkeep(app: App): void {
   for (const { folder, projectRowId } of activeFolders(db, Date.now() - ACTIVE_MS)) {
     try {
       const there = appAt(app, folder, projectByRowId(db, projectRowId));
-      if (there.place.folder === folder && activeHold(there)?.reason !== "exclude") currentHistory(there, "patient");
+      if (there.place.folder === folder && activeHold(there)?.reason !== "exclude")
+        currentHistory(there, "patient");
     } catch (error) {
       // That project's own hooks tell of a mistake in its settings.
       if (!explain(error)) throw error;

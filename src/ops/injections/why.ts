@@ -43,7 +43,17 @@ export function whyLately(app: App, limit = 10): PastInjection[] {
     const kind = injection.kind as OfferKind;
     const prompted = kind === "prompt" || (kind === "brief" && !reason.startsWith("resume"));
     const prompt = prompted ? promptAround(app.db, sessionId, atMs, MINUTE_MS / 6) : undefined;
-    return { atMs, session: sessionId, subagent: subagentId, kind, tokens, summary, reason, prompt: prompt && oneLine(prompt, PROMPT_CHARS), text };
+    return {
+      atMs,
+      session: sessionId,
+      subagent: subagentId,
+      kind,
+      tokens,
+      summary,
+      reason,
+      prompt: prompt && oneLine(prompt, PROMPT_CHARS),
+      text,
+    };
   });
 }
 
@@ -58,6 +68,7 @@ export async function whyPrompt(app: App, prompt: string): Promise<PromptAnswer>
   if (!offer) return silence(reason);
   const text = render(offer);
   const tokens = estimateTokens(text);
-  if (tokens > app.settings["inject.budget_tokens"]) return silence("it would not fit `inject.budget_tokens`");
+  if (tokens > app.settings["inject.budget_tokens"])
+    return silence("it would not fit `inject.budget_tokens`");
   return { offers: [offer], reason, text, tokens };
 }
