@@ -13,6 +13,8 @@ import type { App } from "../app";
 import { pathWithin } from "../sessions/prepare-turn";
 import { currentHistory } from "./history";
 
+const REWOUND = "rewound: the user went back to before this";
+
 const MAX_NAMES = 40;
 const MAX_RENAMES = 10;
 const SHOWN_ON_A_HIT = 3;
@@ -34,11 +36,13 @@ export function fileDrift(app: App, text: string, sinceMs: number, session?: Ses
   return driftOf(app, fileNamesIn(text), sinceMs, session);
 }
 
-/** What a reader of a passage of the current project should know before relying on it. */
+/** What a reader of a passage should know before relying on it. Only the current project's files are checked. */
 export function checkPassage(app: App, passage: Passage): Check {
   const session = passage.shelf.kind === "sessions" ? sessionByRowId(app.db, passage.sourceId) : undefined;
-  if (session && session.projectRowId !== app.project.rowId) return { labels: [], undone: false };
-  const undoing = session && passage.turnId ? howUndone(app, session, passage.turnId) : undefined;
+  const rewound = passage.turnId && turnById(app.db, passage.turnId)?.rewound ? REWOUND : undefined;
+  if (session && session.projectRowId !== app.project.rowId)
+    return { labels: rewound ? [rewound] : [], undone: Boolean(rewound) };
+  const undoing = rewound ?? (session && passage.turnId ? revertOf(app, session, passage.turnId) : undefined);
   // A session's own later commits are the work that the passage speaks of.
   const drifts = fileDrift(app, passage.text, session?.activeAtMs ?? passage.atMs, session);
   const labels = [...(undoing ? [undoing] : []), ...drifts.slice(0, SHOWN_ON_A_HIT).map(describeDrift)];
@@ -64,8 +68,7 @@ export function describeDrift(drift: Drift): string {
 }
 
 /** The work of a turn is in the session's next commit, or for a closing remark, in its last. */
-export function howUndone(app: App, session: Session, turnId: number): string | undefined {
-  if (turnById(app.db, turnId)?.rewound) return "rewound: the user went back to before this";
+function revertOf(app: App, session: Session, turnId: number): string | undefined {
   const history = currentHistory(app);
   const commits = history ? commitFates(app.db, history.id, session.rowId) : [];
   const { revertedAtMs } = commits.find((commit) => commit.turnId >= turnId) ?? commits.at(-1) ?? {};

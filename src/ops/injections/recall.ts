@@ -111,7 +111,7 @@ function entryOf(app: App, match: WeighedMatch, query: string): Entry[] {
 function newerOf(app: App, match: WeighedMatch, terms: readonly string[]): WeighedMatch[] {
   if (!match.memory) {
     const later = laterWord(app, match, terms);
-    return later ? [{ ...later, score: match.score, coverage: 0, labels: [] }] : [];
+    return later ? [{ ...later, score: match.score, labels: [] }] : [];
   }
   const successor = successorsOf(match.memory).flatMap(({ rowId }) => memoryByRowId(app.db, rowId) ?? [])[0];
   if (successor?.status !== "active") return [];
