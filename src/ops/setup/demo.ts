@@ -3,7 +3,7 @@ import { agentNames } from "../../agents/registry";
 import type { Offer } from "../../base/offer";
 import { oneLine } from "../../base/wording";
 import { parallelEmbedder } from "../../embed/parallel-embedder";
-import { realSessions } from "../../store/briefs";
+import { realSessions } from "../../store/session-lists";
 import { sessionTotals } from "../../store/health";
 import type { App } from "../app";
 import type { Progress } from "../catch-up";
