@@ -4,7 +4,11 @@ import { readdirSync } from "node:fs";
 import { tempHome } from "./support/home";
 
 const part = (output, heading) => output.split(/\n(?=\S)/).find((block) => block.startsWith(heading));
-const job = (subject) => [{ user: subject }, { edit: "src/a.ts" }, { reply: "That is done, and the tests pass." }];
+const job = (subject) => [
+  { user: subject },
+  { edit: "src/a.ts" },
+  { reply: "That is done, and the tests pass." },
+];
 
 test("with no history, the demo shows every feature on a sample and leaves nothing behind", async () => {
   await using home = await tempHome();

@@ -2,7 +2,7 @@ import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 
 import { readTextIfPresent } from "../../base/files";
-import type { SettingsEdit, Setup } from "../agent";
+import type { Inspection, SettingsEdit, Setup } from "../agent";
 import { fieldsOf } from "../fields";
 import { slashCommands } from "./slash-commands";
 
@@ -88,7 +88,7 @@ function edits(configFolder: string, binary: string): SettingsEdit[] {
   ];
 }
 
-function inspect(configFolder: string): ReturnType<NonNullable<Setup["inspect"]>> {
+function inspect(configFolder: string): Inspection {
   const file = join(configFolder, "settings.json");
   const settings = fieldsOf(Bun.JSONC.parse(readTextIfPresent(file)?.trim() || "{}"));
   const byPlugin = Object.entries(fieldsOf(settings.enabledPlugins)).some(

@@ -9,16 +9,25 @@ import { progressBar } from "../progress";
 import { shortPath } from "../render-connections";
 import { renderHits } from "../render-hits";
 
-const LINES_SHOWN = 24;
+const LINES_SHOWN = 30;
 
 export default defineCommand({
   meta: { description: "See what keepsake does, without changing anything" },
   args: {
-    query: { type: "positional", required: false, valueHint: MANY, description: "Words of your own to search for" },
+    query: {
+      type: "positional",
+      required: false,
+      valueHint: MANY,
+      description: "Words of your own to search for",
+    },
     sample: { type: "boolean", description: "Use the sample even if this machine has history" },
   },
   async run({ args }) {
-    const shown = await runDemo({ cwd: process.cwd(), sample: args.sample ?? false, query: args._.join(" ").trim() });
+    const shown = await runDemo({
+      cwd: process.cwd(),
+      sample: args.sample ?? false,
+      query: args._.join(" ").trim(),
+    });
     const { project, search, memories } = shown;
     print(
       shown.isSample
@@ -26,16 +35,22 @@ export default defineCommand({
         : `This is ${project.name} (${shortPath(project.root)}), from its latest ${counted(project.sessions, "session")}.`,
     );
     if (shown.card) printPart("A new session starts with this card", shown.card);
-    printPart("A prompt that carries on gets the full brief", shown.brief);
     // The last block says how to open a hit, and these are gone with their store.
     const hits = renderHits(search.hits, search.query, false).split("\n\n").slice(0, -1);
-    printPart(`Search goes by meaning: "${search.query}"`, [...hits, ...search.remarks].join("\n\n") || "No hits.");
+    printPart(
+      `Search goes by meaning: "${search.query}"`,
+      [...hits, ...search.remarks].join("\n\n") || "No hits.",
+    );
     for (const { prompt, offers, reason } of shown.prompts) {
       const context = offers.map(({ text }) => text).join("\n");
       printPart(`At the prompt "${prompt}"`, context || `Nothing is added: ${reason}`);
     }
-    printPart("Notes become a map", shown.map ?? "This project has no notes. Markdown files in .context/memory/ would be mapped here.");
+    printPart(
+      "Notes become a map",
+      shown.map ?? "This project has no notes. Markdown files in .context/memory/ would be mapped here.",
+    );
     printPart(`Memories are recalled in other words: "${memories.query}"`, describeMemories(memories));
+    printPart("A first prompt that carries on gets the full brief", shown.brief);
     print("\nNothing was changed. `keepsake install` connects your agents.");
   },
 });
@@ -59,7 +74,8 @@ function describeMemories({ stored, recalled }: Demo["memories"]): string {
 
 function printPart(heading: string, body: string): void {
   const lines = body.trim().split("\n");
-  const more = lines.length > LINES_SHOWN ? [dim(`… and ${counted(lines.length - LINES_SHOWN, "more line")}`)] : [];
+  const more =
+    lines.length > LINES_SHOWN ? [dim(`… and ${counted(lines.length - LINES_SHOWN, "more line")}`)] : [];
   const indented = [...lines.slice(0, LINES_SHOWN), ...more].map((line) => `  ${line}`.trimEnd());
   print(`\n${bold(heading)}\n${indented.join("\n")}`);
 }

@@ -1,10 +1,11 @@
 import { defineCommand } from "citty";
 
 import { formatAge, formatDay, formatMinute } from "../../base/dates";
-import { counted } from "../../base/wording";
+import { counted, oneLine } from "../../base/wording";
+import type { Suggestion } from "../../ops/injections/suggestions";
 import { type Status, status, type Totals } from "../../ops/setup/status";
 import { openCommandApp } from "../app";
-import { bold, print, printJson, renderColumns, yellow } from "../output";
+import { bold, dim, print, printJson, renderColumns, yellow } from "../output";
 import { shortPath } from "../render-connections";
 
 const STATES = {
@@ -30,6 +31,7 @@ export default defineCommand({
       Worker: [
         found.worker ? `running as process ${found.worker.pid}` : "not running; it starts when needed",
       ],
+      Suggested: found.suggestions.flatMap(describeSuggestion),
     };
     const rows = Object.entries(sections).flatMap(([name, lines]) =>
       lines.map((line, index) => [index === 0 ? bold(name) : "", line]),
@@ -75,6 +77,13 @@ function describeStore({ store }: Status): string[] {
 function describeSearch({ embedding: { embedded, pending } }: Status): string {
   if (pending === 0) return `by words and meaning, ${counted(embedded, "passage")} embedded`;
   return `${counted(pending, "passage")} by words only until embedded; \`keepsake sync\` does it now`;
+}
+
+function describeSuggestion({ id, text, quotes }: Suggestion): string[] {
+  return [
+    `you said "${oneLine(text, 100)}" in ${counted(quotes.length, "session")}; \`keepsake suggestions accept ${id}\` keeps it`,
+    ...quotes.slice(1, 3).map((quote) => dim(`  ${formatDay(quote.atMs)}: "${oneLine(quote.text, 100)}"`)),
+  ];
 }
 
 function describeAgents({ agents }: Status): string[] {

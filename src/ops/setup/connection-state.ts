@@ -1,7 +1,7 @@
 /** How each agent on this machine stands, going by its own settings files. */
+import type { Inspection } from "../../agents/agent";
 import { errorMessage } from "../../base/errors";
 import type { Paths } from "../../base/paths";
-import { explain } from "../explain";
 import { type ConnectionPlan, isWrite, planConnect, planDisconnect, type Target } from "./connections";
 import { findReceipt } from "./receipts";
 import { stableBinary } from "./stable-binary";
@@ -14,7 +14,7 @@ export interface ConnectionState extends Target {
   installedAtMs?: number;
   plan?: ConnectionPlan;
   /** Why it is blocked. */
-  obstacle?: { finding: string; remedy: string };
+  obstacle?: Inspection["obstacle"];
 }
 
 export async function connectionStates(paths: Paths): Promise<ConnectionState[]> {
@@ -36,7 +36,8 @@ async function stateOf(paths: Paths, target: Target): Promise<ConnectionState> {
     if (!hasEntries) return { ...known, state: "plugin" };
     return { ...known, plan, state: plan.changes.some(isWrite) ? "incomplete" : "connected" };
   } catch (error) {
-    const remedy = explain(error) ? "Correct the file." : "Correct the agent's settings.";
+    if (!receipt) return { ...known, state: "not connected" };
+    const remedy = "Correct that file.";
     return { ...known, state: "blocked", obstacle: { finding: errorMessage(error), remedy } };
   }
 }

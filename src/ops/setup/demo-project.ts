@@ -30,7 +30,10 @@ export function copyPrivacy(from: Paths, to: Paths): void {
 }
 
 /** Nothing when no project has a session that could be resumed. */
-export async function readRecentProject(app: App, onProgress?: (progress: Progress) => void): Promise<App | undefined> {
+export async function readRecentProject(
+  app: App,
+  onProgress?: (progress: Progress) => void,
+): Promise<App | undefined> {
   const recent = (await findTranscripts(app)).slice(0, TRANSCRIPTS_SURVEYED);
   for (const { root, sources } of groupByProject(recent)) {
     await readTranscripts(app, sources.slice(0, SESSIONS_READ), async (done, total) =>
@@ -46,8 +49,10 @@ export async function readRecentProject(app: App, onProgress?: (progress: Progre
 export function makeSampleProject(app: App, parentFolder: string): App {
   const root = join(parentFolder, SAMPLE_NAME);
   const edited = SAMPLE_SESSIONS.flatMap(({ steps }) => steps.filter(({ kind }) => kind === "edit"));
-  for (const file of [SETTINGS_FILE, ...edited.map(({ text }) => text)]) writeAtomically(join(root, file), "");
-  for (const [name, text] of Object.entries(SAMPLE_NOTES)) writeAtomically(join(root, ".context", "memory", name), text);
+  for (const file of [SETTINGS_FILE, ...edited.map(({ text }) => text)])
+    writeAtomically(join(root, file), "");
+  for (const [name, text] of Object.entries(SAMPLE_NOTES))
+    writeAtomically(join(root, ".context", "memory", name), text);
   const there = appAt(app, root);
   storeSampleSessions(there, agentNames()[0]!);
   return there;

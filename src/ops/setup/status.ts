@@ -8,6 +8,7 @@ import type { HoldReason } from "../../store/ledger";
 import { countMemories, memoryOwners } from "../../store/memories";
 import { allNoteFolders, countNotes } from "../../store/notes";
 import type { App } from "../app";
+import { openSuggestions, type Suggestion } from "../injections/suggestions";
 import { visibleOwners } from "../memories/reach";
 import { noteShelves } from "../notes/refresh";
 import { activeHold } from "../privacy/holds";
@@ -31,6 +32,8 @@ export interface Status {
   embedding: { embedded: number; pending: number };
   agents: { name: string; label: string; configFolder: string; state: ConnectionState["state"] }[];
   worker?: WorkerStatus;
+  /** What the user keeps repeating in this project. */
+  suggestions: Suggestion[];
 }
 
 export async function status(app: App): Promise<Status> {
@@ -67,5 +70,6 @@ export async function status(app: App): Promise<Status> {
       state,
     })),
     worker: await askWorker(paths, "status", null, WORKER_WAIT_MS),
+    suggestions: openSuggestions(app),
   };
 }

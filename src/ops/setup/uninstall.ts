@@ -8,7 +8,7 @@ import { stopWorker } from "../../embed/worker-client";
 import { listBackups } from "../../store/backups";
 import { removeIfEmptyFolder } from "./agent-files";
 import { assertApplicable, type ConnectionPlan, disconnect, planDisconnect } from "./connections";
-import { readReceipts } from "./receipts";
+import { findReceipt, readReceipts } from "./receipts";
 import { ownCopyFiles, ownCopyPath, stableBinary } from "./stable-binary";
 import { possibleTargets } from "./targets";
 
@@ -26,10 +26,15 @@ export interface Uninstalled {
 
 /** Refuses, before anything is changed, if any file cannot be parsed or written. */
 export async function previewUninstall(paths: Paths, names: readonly string[]): Promise<ConnectionPlan[]> {
-  const targets = await possibleTargets(paths, names);
-  const plans = await Promise.all(
-    targets.map((target) => planDisconnect(paths, target, stableBinary(paths))),
-  );
+  const plans: ConnectionPlan[] = [];
+  for (const target of await possibleTargets(paths, names)) {
+    try {
+      plans.push(await planDisconnect(paths, target, stableBinary(paths)));
+    } catch (error) {
+      // The broken file of an agent that we never connected is not our concern.
+      if (findReceipt(paths, target.agent.name, target.configFolder)) throw error;
+    }
+  }
   plans.forEach(assertApplicable);
   return plans;
 }

@@ -48,7 +48,7 @@ export async function checkAgent(
     return warning(`Its hooks run ${binary}, which is another build than this one.`, install);
   }
   const tested = hook ? "The start hook and the MCP server answer" : "The MCP server answers";
-  return { ...ok(`Connected in ${configFolder}. ${tested}.`), details: plan.userSteps };
+  return ok(`Connected in ${configFolder}. ${tested}.`);
 }
 
 function commandLine({ command, args }: HookCommand): string[] {

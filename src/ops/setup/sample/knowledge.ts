@@ -48,7 +48,7 @@ export const SAMPLE_MEMORIES = [
 
 /** The search and the recall share no word with their answers, so only meaning can find them. */
 export const SAMPLE_QUESTIONS = {
-  search: "customer billed double",
+  search: "people billed double",
   recall: "should prices be floats?",
   prompt: "The thumbnail worker is running out of memory again. Should we raise the heap limit?",
 };
