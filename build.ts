@@ -2,8 +2,9 @@ import { existsSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 
 import { readTextIfPresent } from "./src/base/files";
-import { compile, sourceFingerprint } from "./src/build/compile";
-import { DIST } from "./src/build/folders";
+import { compile } from "./src/build/compile";
+import { DIST, ROOT } from "./src/build/folders";
+import { currentStamp } from "./src/build/npm/fingerprint.mjs";
 import { gatherParts } from "./src/build/parts";
 import { runScript } from "./src/build/script";
 import { binaryName, hostTarget } from "./src/build/targets";
@@ -15,7 +16,7 @@ export async function build(): Promise<string> {
   const stampFile = join(DIST, "stamp");
   // Code that runs from source reads the parts through this link.
   const partsLink = join(DIST, "parts");
-  const stamp = `${target.os}-${target.cpu} ${sourceFingerprint()}`;
+  const stamp = currentStamp(ROOT);
   if (existsSync(outfile) && existsSync(partsLink) && readTextIfPresent(stampFile) === stamp) return outfile;
 
   await compile(target, outfile);

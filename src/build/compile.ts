@@ -1,24 +1,15 @@
-import { mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync } from "node:fs";
+import { mkdirSync, mkdtempSync, renameSync, rmSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 
 import { onnxPlugin } from "./bundle-plugin";
 import { ROOT } from "./folders";
+import { sourceFingerprint } from "./npm/fingerprint.mjs";
 import { platformPackage } from "./packages";
 import { gatherParts } from "./parts";
 import { binaryName, hostTarget, type Target } from "./targets";
 
 /** Leaves out the parts of Bun that the code never names, which are near half of it. bun-types lacks the option. */
 const TRIM = { trim: true };
-
-/** A hash of everything that the binary is made from. */
-export function sourceFingerprint(): string {
-  const hasher = new Bun.CryptoHasher("sha256").update(Bun.version);
-  const sources = [...new Bun.Glob("src/**").scanSync(ROOT)].sort();
-  for (const file of ["package.json", "bun.lock", "tsconfig.json", ...sources]) {
-    hasher.update(`${file}\0`).update(readFileSync(join(ROOT, file)));
-  }
-  return hasher.digest("hex").slice(0, 12);
-}
 
 /** Writes the binary, and gives the source files that went into it. */
 export async function compile(target: Target, outfile: string): Promise<string[]> {
@@ -38,7 +29,7 @@ export async function compile(target: Target, outfile: string): Promise<string[]
       metafile: true,
       plugins: [onnxPlugin],
       define: {
-        KEEPSAKE_BUILD: JSON.stringify(sourceFingerprint()),
+        KEEPSAKE_BUILD: JSON.stringify(sourceFingerprint(ROOT)),
         KEEPSAKE_PARTS: JSON.stringify(basename(parts)),
       },
       compile: {

@@ -32,7 +32,8 @@ export async function wakeWorker(paths: Paths): Promise<void> {
   Bun.spawn(workerCommand(), {
     // Staying in the user's folder would keep it from being removed or unmounted.
     cwd: paths.home,
-    env: { ...process.env, KEEPSAKE_HOME: paths.home, KEEPSAKE_DB: paths.database },
+    // On macOS and Windows, Bun would upload a report if it crashed.
+    env: { ...process.env, DO_NOT_TRACK: "1", KEEPSAKE_HOME: paths.home, KEEPSAKE_DB: paths.database },
     stdio: ["ignore", "ignore", "ignore"],
     detached: true,
     windowsHide: true,

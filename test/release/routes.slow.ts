@@ -43,14 +43,19 @@ async function freshClone(home: Home) {
 }
 
 test.each([
-  ["its tarball", "cd clone && npm pack --pack-destination .. && cd .. && npm install -g ./keepsake-*.tgz"],
-  ["a git URL", "npm install -g git+file://$HOME/clone"],
+  [
+    "its tarball",
+    "cd clone && npm start -- --version && npm pack --pack-destination .. && cd .. && npm install -g ./keepsake-*.tgz",
+    /^[\d.]+\n$/,
+  ],
+  ["a git URL", "npm install -g git+file://$HOME/clone", /Building keepsake/],
 ])(
   "installed by npm from %s, it works without the clone and hooks name the native binary",
-  async (_, install) => {
+  async (_, install, firstRun) => {
     await using home = await tempHome();
     await freshClone(home);
     await succeed(`${install} && rm -rf clone`, home);
+    expect(await succeed("keepsake --version 2>&1", home)).toMatch(firstRun);
 
     const run = await smoke([join(home.path, "npm/bin/keepsake")], home.path, withNpm(home));
     await run("install", "claude-code");

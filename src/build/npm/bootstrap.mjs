@@ -9,7 +9,7 @@ const ON_WINDOWS = process.platform === "win32";
 const EXTENSION = ON_WINDOWS ? ".exe" : "";
 
 export const ROOT = fileURLToPath(new URL("../../..", import.meta.url));
-export const MANIFEST = JSON.parse(readFileSync(join(ROOT, "package.json"), "utf8"));
+const MANIFEST = JSON.parse(readFileSync(join(ROOT, "package.json"), "utf8"));
 
 export function binaryIn(root) {
   return join(root, "dist", `keepsake${EXTENSION}`);

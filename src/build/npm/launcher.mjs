@@ -9,30 +9,30 @@ import {
   readFileSync,
   renameSync,
   rmSync,
-  statSync,
 } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 
-import { binaryIn, buildIn, handOver, MANIFEST, ROOT } from "./bootstrap.mjs";
+import { binaryIn, buildIn, handOver, ROOT } from "./bootstrap.mjs";
+import { currentStamp, SOURCES } from "./fingerprint.mjs";
 
-const SOURCES = ["package.json", "bun.lock", "tsconfig.json", "build.ts", "src"];
+const stamp = currentStamp(ROOT);
 
 handOver(packedBinary() ?? builtBinary(), process.argv.slice(2));
 
-/** A tarball carries the binary of the machine that packed it. */
+/** A tarball carries whatever binary its clone had, which may be stale or for another platform. */
 function packedBinary() {
-  const stamp = join(ROOT, "dist/stamp");
-  const fits =
-    existsSync(stamp) && readFileSync(stamp, "utf8").startsWith(`${process.platform}-${process.arch} `);
-  return fits ? binaryIn(ROOT) : undefined;
+  const stampFile = join(ROOT, "dist/stamp");
+  return existsSync(stampFile) && readFileSync(stampFile, "utf8") === stamp ? binaryIn(ROOT) : undefined;
 }
 
-/** Builds once for each install, away from the package's folder, which may belong to root. */
+/**
+ * Builds once, away from the package's folder, which may belong to root. An install script cannot do this:
+ * npm leaves only a dead link when it installs globally from a git URL a package that has one.
+ */
 function builtBinary() {
   const builds = resolve(process.env.KEEPSAKE_HOME || join(homedir(), ".keepsake"), "runtime/npm");
-  const installedAtMs = Math.floor(statSync(join(ROOT, "package.json")).ctimeMs);
-  const folder = join(builds, `${MANIFEST.version}-${installedAtMs}`);
+  const folder = join(builds, stamp.replace(" ", "-"));
   if (existsSync(binaryIn(folder))) return binaryIn(folder);
 
   mkdirSync(builds, { recursive: true, mode: 0o700 });
@@ -42,7 +42,8 @@ function builtBinary() {
   for (const name of SOURCES) cpSync(join(ROOT, name), join(draft, name), { recursive: true });
   buildIn(draft);
   for (const name of readdirSync(builds)) {
-    if (!name.startsWith("draft-")) rmSync(join(builds, name), { recursive: true, force: true });
+    if (!name.startsWith("draft-") && join(builds, name) !== folder)
+      rmSync(join(builds, name), { recursive: true, force: true });
   }
   mkdirSync(join(folder, "dist"), { recursive: true });
   renameSync(binaryIn(draft), binaryIn(folder));

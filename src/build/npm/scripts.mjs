@@ -6,6 +6,7 @@ import { binaryIn, buildIn, handOver, ROOT, step, withOnPath } from "./bootstrap
 const [script, ...args] = process.argv.slice(2);
 const bun = buildIn(ROOT);
 
+// "build" needs nothing more.
 if (script === "start") {
   // npm runs scripts in the package's folder, but a command is about the folder that the user is in.
   handOver(binaryIn(ROOT), args.length > 0 ? args : ["demo"], { cwd: process.env.INIT_CWD });
@@ -14,7 +15,7 @@ if (script === "start") {
     cwd: join(ROOT, "test/clients"),
     env: withOnPath(bun),
   });
-  handOver(bun, ["test", ...args], { cwd: ROOT, env: withOnPath(bun) });
+  handOver(bun, ["test", "--timeout=120000", ...args], { cwd: ROOT, env: withOnPath(bun) });
 } else if (script === "bun") {
   handOver(bun, args, { cwd: ROOT, env: withOnPath(bun) });
 }

@@ -2,7 +2,8 @@
 import { join } from "node:path";
 
 import { config } from "../../../package.json";
-import { DIST } from "../folders";
+import { VERSION } from "../../base/version";
+import { DIST, ROOT } from "../folders";
 import { PLUGIN_FOLDER, writePlugin } from "../plugin/plugin";
 import { runScript } from "../script";
 import { targetNamed, TARGETS } from "../targets";
@@ -26,6 +27,8 @@ await runScript(async () => {
         `${target.name.padEnd(14)}${megabytes(binaryBytes)}, ${megabytes(archiveBytes)} compressed`,
       ),
   });
+  await Bun.$`${process.execPath} build.ts`.cwd(ROOT);
+  await Bun.$`npm pack --silent --pack-destination ${join(folder, `v${VERSION}`)}`.cwd(ROOT).quiet();
   console.error(`The release is in ${folder}.`);
 
   if (!publicUrl) {
