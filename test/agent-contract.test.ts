@@ -200,7 +200,7 @@ describe.each(FIXTURES)("%s", (_name, fixture) => {
         fc.constantFrom("Bash", "Read", "read_file", "run_shell_command"),
       )
       .chain(([hook_event_name, tool_name]) => damaged({ ...fields, ...result, hook_event_name, tool_name }));
-    const outcomes = fc.sample(payloads, { seed: SEED, numRuns: 300 }).map((payload) => {
+    const outcomes = (await fc.sample(payloads, { seed: SEED, numRuns: 300 })).map((payload) => {
       try {
         const event = hooks.parse(payload);
         if (event)
@@ -220,7 +220,7 @@ test.each(agentNames())(
     await using home = await tempHome();
     const files = () =>
       readdirSync(home.path, { recursive: true, withFileTypes: true })
-        .filter((entry) => !entry.parentPath.startsWith(home.store))
+        .filter((entry) => !join(entry.parentPath, entry.name).startsWith(home.store))
         .map((entry) => join(entry.parentPath, entry.name))
         .sort()
         .map((path) => [path, Bun.file(path).lastModified]);

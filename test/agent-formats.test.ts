@@ -141,6 +141,7 @@ describe("Codex", () => {
       }),
     ];
     codexWithoutItems.write(home, [
+      ...raw(event("entered_review_mode", { user_facing_hint: "main" }), event("exited_review_mode")),
       { user: "# Context from my IDE setup:\n## Open tabs: a.ts\n## My request for Codex:\nFix the total" },
       ...raw(
         ...call(
@@ -177,13 +178,13 @@ describe("Codex", () => {
     ]);
 
     expect(await synced(home)).toEqual([
+      "prompt | /review main",
       "prompt | Fix the total",
       "command | failed | make test | building\nFAIL",
       'command | echo "a" | a',
       "command | ls",
       "tasks | [x] Reproduce\n[ ] Fix",
       "prompt | Down | Round?",
-      "prompt | /review current changes",
       "prompt | rewound | Use floats",
       "interrupt | rewound",
       "prompt | Use cents",

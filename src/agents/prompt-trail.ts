@@ -18,6 +18,10 @@ export class PromptTrail {
     return previous;
   }
 
+  isAtStart(): boolean {
+    return this.ids.at(-1) === START;
+  }
+
   rewindBy(prompts: number): void {
     if (prompts >= 1) this.ids.splice(-prompts);
   }

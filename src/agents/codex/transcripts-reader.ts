@@ -62,6 +62,8 @@ export class RolloutReader implements RecordReader {
     if (item.type === "EnteredReviewMode") this.reviewOffsetBytes = offsetBytes;
     if (item.type === "ExitedReviewMode") this.reviewOffsetBytes = undefined;
     if (item.type === "FileChange") this.calls.close(item.id);
+    // A review is the goal of a session that opens with it, and elsewhere only a step of the work.
+    if (item.type === "EnteredReviewMode" && !this.trail.isAtStart()) return [];
     if (item.type !== "UserMessage") return itemSteps(item);
     // During a review, Codex writes its own instructions as if the user had.
     if (this.reviewOffsetBytes !== undefined) return [];

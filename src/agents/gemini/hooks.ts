@@ -28,8 +28,8 @@ function parse(input: unknown): HookEvent | undefined {
     case "BeforeAgent": {
       const prompt = typedPart(textOf(payload.prompt));
       const scripted = isScripted(textOf(payload.prompt)) || undefined;
-      const compaction = { compacted: wasCompressed(context.transcriptPath ?? "") };
-      return { ...context, scripted, kind: "prompt", prompt, typed: prompt !== "", ...compaction };
+      const compacted = wasCompressed(context.transcriptPath ?? "");
+      return { ...context, scripted, kind: "prompt", prompt, typed: prompt !== "", compacted };
     }
     case "AfterTool":
       return toolEvent(context, payload);
