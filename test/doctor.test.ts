@@ -3,7 +3,7 @@ import { describe, expect, test } from "bun:test";
 import { chmodSync, existsSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 
-import { tempHome } from "./support/home";
+import { BINARY, tempHome } from "./support/home";
 
 const SESSION = [{ user: "Why does the ledger drift by a cent?" }, { reply: "The total is rounded twice." }];
 
@@ -40,6 +40,9 @@ describe("doctor", () => {
     rmSync(binary);
     chmodSync(home.write(binary, "#!/bin/sh\nexit 0\n"), 0o700);
     expect((await examine(home))["Claude Code"].finding).toContain("The start hook did not");
+
+    await home.run("install");
+    expect(statSync(binary).size).toBe(statSync(BINARY).size);
 
     rmSync(binary);
     expect((await examine(home))["Claude Code"].outcome).toBe("repaired");

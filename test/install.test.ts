@@ -177,7 +177,7 @@ describe("uninstall", () => {
     home.write(real, read(home, SETTINGS).replace('"opus"', '"sonnet"'));
     home.write(".claude/commands/keepsake/log.md", "My own words");
 
-    expect(await home.run("uninstall")).toContain("you have edited it");
+    expect(await home.run("uninstall")).toContain("it holds your own text");
 
     expect(lstatSync(join(home.path, SETTINGS)).isSymbolicLink()).toBe(true);
     expect(statSync(real).mode & 0o777).toBe(0o664);

@@ -26,7 +26,7 @@ export function renderChanges(plan: ConnectionPlan, tense: "planned" | "done"): 
     if (first.action === "none") return [];
     const verb = `  ${VERBS[first.action][tense === "done" ? 1 : 0]}`;
     const purposes = (some: FileChange[]): string =>
-      isWrite(first) ? some.flatMap((change) => change.purposes).join(", ") : "you have edited it";
+      isWrite(first) ? some.flatMap((change) => change.purposes).join(", ") : "it holds your own text";
     if (changes.length > 2) return [[verb, shortPath(dirname(first.file)) + sep, purposes(changes)]];
     return changes.map((change) => [verb, shortPath(change.file), purposes([change])]);
   });

@@ -1,4 +1,6 @@
 /** Works out, without writing, how an agent's files must change to hold exactly the wanted edits. */
+import { dirname, parse } from "node:path";
+
 import { stripComments } from "jsonc-parser";
 
 import type { SettingsEdit } from "../../agents/agent";
@@ -11,7 +13,7 @@ import { reconcileToml, type TomlEdit } from "./toml-settings";
 export interface FileChange {
   file: string;
   purposes: string[];
-  /** `keep` is a file of ours that the user has changed. */
+  /** `keep` is a file that holds the user's own words. */
   action: "create" | "change" | "delete" | "none" | "keep";
   text?: string;
   displaced: Displaced;
@@ -37,10 +39,14 @@ export function planChanges(earlier: Earlier, wanted: readonly SettingsEdit[]): 
     if (before === undefined && wantedHere.length === 0) return { ...change, action: "none" };
 
     const isWholeFile = [...wantedHere, ...known].some(({ kind }) => kind === "file");
+    const wasCreated = earlier.created.includes(linkTarget(file));
+    // A file such as `.npmrc` may have been the user's before, even with the very same content.
+    const isOurs = wasCreated || [file, dirname(file)].some((path) => parse(path).name === "keepsake");
+    if (isWholeFile && !isOurs && wantedHere.length === 0) return { ...change, action: "none" };
     if (isWholeFile) return { ...change, ...replaceWhole(before, known, wantedHere) };
     const text = editSettings(file, before ?? "", known, wantedHere, displaced);
     if (text === before) return { ...change, action: "none" };
-    if (text === "" && earlier.created.includes(linkTarget(file))) return { ...change, action: "delete" };
+    if (text === "" && wasCreated) return { ...change, action: "delete" };
     return { ...change, action: before === undefined ? "create" : "change", text };
   });
 }

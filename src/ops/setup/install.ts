@@ -1,5 +1,5 @@
 import type { Paths } from "../../base/paths";
-import { askWorker, wakeWorker } from "../../embed/worker-client";
+import { wakeWorker } from "../../embed/worker-client";
 import { type App, appAt, requireWritable } from "../app";
 import { catchUp, type CaughtUp, type Progress } from "../catch-up";
 import { activeHold, startHold } from "../privacy/holds";
@@ -8,8 +8,6 @@ import { assertApplicable, connect, type ConnectionPlan, planConnect, type Targe
 import { placeBinary, stableBinary } from "./stable-binary";
 import { type FoundProject, groupByProject } from "./survey";
 import { isPresent, possibleTargets } from "./targets";
-
-const GIVE_WAY_MS = 2000;
 
 export interface InstallPlan {
   binary: string;
@@ -57,7 +55,6 @@ export async function connectAll(app: App, plan: InstallPlan): Promise<Connectio
 
 /** Returns once history can be found by its words. Embedding takes far longer, and is left to the worker. */
 export async function readHistory(app: App, onProgress: (progress: Progress) => void): Promise<CaughtUp> {
-  await askWorker(app.paths, "give-way", null, GIVE_WAY_MS);
   const read = await catchUp(app, { embed: false, onProgress });
   await wakeWorker(app.paths);
   return read;

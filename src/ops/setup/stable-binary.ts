@@ -9,6 +9,7 @@ import {
   realpathSync,
   renameSync,
   rmSync,
+  statSync,
 } from "node:fs";
 import { basename, dirname, join, sep } from "node:path";
 
@@ -55,7 +56,8 @@ export function placeBinary(paths: Paths): string {
   }
   const binary = stableBinary(paths);
   const isRunning = existsSync(binary) && realpathSync(binary) === realpathSync(process.execPath);
-  const isCurrent = existsSync(binary) && readOrigin(paths)?.build === BUILD;
+  const isWhole = statSync(binary, { throwIfNoEntry: false })?.size === statSync(process.execPath).size;
+  const isCurrent = isWhole && ownCopyBuild(paths) === BUILD;
   if (!isRunning && !isCurrent) copySelf(paths);
   return binary;
 }
