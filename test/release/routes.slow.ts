@@ -1,6 +1,7 @@
 // The routes that need the package registry or an emulator: `npm test -- ./test/release/routes.slow.ts`.
 import { expect, setDefaultTimeout, test } from "bun:test";
-import { existsSync, readFileSync, rmSync } from "node:fs";
+import { existsSync, readFileSync, rmSync, symlinkSync } from "node:fs";
+import { cpus } from "node:os";
 import { dirname, join } from "node:path";
 
 import { ROOT } from "../../src/build/folders";
@@ -13,6 +14,13 @@ import { smoke } from "./smoke";
 setDefaultTimeout(900_000);
 
 const ARM_LIBRARIES = "/usr/aarch64-linux-gnu";
+const CORTEX_A72 = `Features\t: fp asimd aes crc32 cpuid
+CPU implementer\t: 0x41
+CPU architecture: 8
+CPU variant\t: 0x0
+CPU part\t: 0xd08
+CPU revision\t: 3
+`;
 
 /** Node and npm but no Bun, with whatever this machine needs to reach its registry. */
 function withNpm(home: Home) {
@@ -97,5 +105,15 @@ test("every target builds, and the arm64 binary works under qemu", async () => {
   });
 
   expect(existsSync(ARM_LIBRARIES), "qemu-user and libstdc++6-arm64-cross are needed").toBe(true);
-  await smoke(["qemu-aarch64", "-L", ARM_LIBRARIES, join(home.path, "linux-arm64/keepsake")], home.path);
+  // qemu looks for files here first. The ONNX runtime reads /proc/cpuinfo, and crashes on another processor's.
+  const root = home.folder("arm");
+  symlinkSync(join(ARM_LIBRARIES, "lib"), join(root, "lib"));
+  home.write(
+    "arm/proc/cpuinfo",
+    cpus()
+      .map((_, number) => `processor\t: ${number}\n${CORTEX_A72}\n`)
+      .join(""),
+  );
+  const binary = join(home.path, "linux-arm64/keepsake");
+  await smoke(["qemu-aarch64", "-cpu", "cortex-a72", "-L", root, binary], home.path);
 });
