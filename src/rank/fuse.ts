@@ -2,34 +2,35 @@
 import { isSaidAt, neighbourOf } from "./catalog";
 import { closeness, type Period } from "./period";
 import type { Pool } from "./pool";
+import { ROLES } from "./roles";
 import { type PoolWords, sum, type WordScores } from "./words";
 
-export const W = {
-  meaning: 0.42,
-  words: 0.21,
-  source: 0.19,
-  phrase: 0.07,
-  period: 0.2,
-  neighbour: 0.15,
-  support: 0.2,
-  short: 0.4,
-  sl: 12,
-  tool: 0.5,
-  tv: 0.7,
-  fl: 0.8,
-  least: 0.15,
-  sfloor: 0.6,
-  title: 0,
-  summary: 0,
-  prompt: 0,
-  plan: 0,
-  K: 128,
-  per: 4,
-  cov: 0,
-};
+const WEIGHTS = { meaning: 0.44, words: 0.18, source: 0.14, phrase: 0.1, period: 0.28 };
+
+/** The share of the better neighbour's own score that a passage gains. */
+const NEIGHBOUR_SHARE = 0.15;
+/** A source gains this share of what its next passages score above `GOOD_SHARE` of the best. */
+const SUPPORT_SHARE = 0.3;
+const GOOD_SHARE = 0.7;
+
+/** Below this, texts are unrelated. */
+const LEAST_COSINE = 0.2;
+/** The best cosine earns full marks only from here on. */
+const FAIR_COSINE = 0.3;
+/** A passage beyond the nearest is taken to have this share of their least cosine. */
+const BEYOND_HORIZON = 0.65;
+/** The model finds a few words close to anything on their subject, so fewer terms than this count for less. */
+const FULL_TERMS = 12;
+/** What a tool's text, which has no vector, earns for meaning when it holds all the query's terms. */
+const TOOL_MEANING = 0.7;
+/** A summary repeats what its session said first-hand. */
+const SUMMARY_SHARE = 0.92;
 
 /** Sources beyond the limit that may still overtake, once their neighbours and other passages count. */
 const SPARE_SOURCES = 10;
+
+const TITLE = ROLES.indexOf("title");
+const SUMMARY = ROLES.indexOf("summary");
 
 export interface Candidate {
   pool: Pool;
@@ -45,115 +46,116 @@ interface Scales {
   rarity: number;
 }
 
+interface ScoredPool {
+  pool: Pool;
+  words: PoolWords;
+  /** The places of the passages that match at all. */
+  matching: number[];
+  /** By place: what a passage earns by itself, and with its source, phrases and date. */
+  own: Float32Array;
+  totals: Float32Array;
+  bestBySource: Float32Array;
+}
+
 /** Best first. It holds the best passages of at least `limit` sources, where that many match. */
 export function fuse(pools: readonly Pool[], words: WordScores, limit: number, period?: Period): Candidate[] {
   const scales: Scales = {
-    cosine: greatest(pools.flatMap((pool) => pool.meaning?.cosines ?? [])),
-    words: greatest(words.pools.map((pool) => pool.passages)),
-    source: greatest(words.pools.map((pool) => pool.sources)),
+    cosine: Math.max(FAIR_COSINE, ...pools.map((pool) => pool.meaning?.best ?? 0)),
+    words: Math.max(Number.EPSILON, ...words.pools.map((pool) => pool.bestPassage)),
+    source: Math.max(Number.EPSILON, ...words.pools.map((pool) => pool.bestSource)),
     rarity: sum(words.terms, (term) => term.rarity) || 1,
   };
-  const scored = pools.map((pool, at) => {
-    const own = scoreOwn(pool, words.pools[at]!, scales);
-    return {
-      pool,
-      own,
-      words: words.pools[at]!,
-      ...addContext(pool, own, words.pools[at]!, scales, period),
-    };
-  });
-  const sourceBests = Float32Array.from(
-    scored.flatMap(({ bestBySource }) => [...bestBySource.filter(Boolean)]),
-  ).sort();
-  const best = sourceBests.at(-1) ?? 0;
-  const cutoff = Math.max(Number.EPSILON, sourceBests.at(-limit - SPARE_SOURCES) ?? 0);
-
-  const candidates = scored.flatMap(({ pool, own, words, totals }) => {
-    const kept: Candidate[] = [];
-    for (let place = 0; place < totals.length; place++) {
-      if (totals[place]! < cutoff) continue;
-      const beside = isSaidAt(pool.catalog, place)
-        ? Math.max(
-            own[neighbourOf(pool.catalog, place, -1)] ?? 0,
-            own[neighbourOf(pool.catalog, place, 1)] ?? 0,
-          )
-        : own[place]! / 2;
-      kept.push({
-        pool,
-        place,
-        score: totals[place]! + W.neighbour * beside,
-        words,
-      });
-    }
-    return addSupport(kept.sort(byScore), best);
-  });
-  return candidates.sort(byScore);
+  const scored = pools.map((pool, at) => scorePool(pool, words.pools[at]!, scales, period));
+  const leaders = greatest(
+    scored.map((pool) => pool.bestBySource),
+    limit + SPARE_SOURCES,
+  );
+  const cutoff = leaders[limit + SPARE_SOURCES - 1] ?? 0;
+  return scored.flatMap((pool) => addSupport(candidatesOf(pool, cutoff), leaders[0]!)).sort(byScore);
 }
 
-/** What a passage earns by itself: 0 for one that does not match. */
-function scoreOwn({ catalog, open, meaning }: Pool, words: PoolWords, scales: Scales): Float32Array {
-  const own = new Float32Array(open.length);
-  for (let place = 0; place < open.length; place++) {
-    const cosine = meaning ? meaning.cosines[place]! : Number.NaN;
-    const byWords = words.passages[place]! / scales.words;
-    if (!open[place] || (byWords === 0 && !(cosine >= W.least))) continue;
-    const coverage = words.held[place]! / scales.rarity;
-    const said = isSaidAt(catalog, place);
-    let byMeaning: number;
-    if (!said) byMeaning = W.tv * coverage * coverage;
-    else if (Number.isNaN(cosine)) byMeaning = byWords;
-    else byMeaning = (cosine || W.fl * meaning!.horizon) / scales.cosine;
-    // The model finds a few words close to anything on their subject, though they tell little.
-    if (said && catalog.roles[place] !== 4)
-      byMeaning *= Math.min(1, 1 - W.short + (W.short * catalog.termCounts[place]!) / W.sl);
-    own[place] =
-      W.meaning * Math.max(0, byMeaning) + W.words * byWords * (said ? 1 : W.tool) + W.cov * coverage;
-    own[place]! *= 1 + ([W.prompt, 0, W.plan, W.summary, W.title][catalog.roles[place]!] ?? 0);
-  }
-  return own;
-}
-
-function addContext(
-  { catalog }: Pool,
-  own: Float32Array,
-  words: PoolWords,
-  scales: Scales,
-  period: Period | undefined,
-): { totals: Float32Array; bestBySource: Float32Array } {
+function scorePool(pool: Pool, words: PoolWords, scales: Scales, period: Period | undefined): ScoredPool {
+  const { catalog, meaning } = pool;
+  const matching = words.matching.concat(
+    meaning?.nearest.filter((place) => words.held[place] === 0 && meaning.cosines[place]! >= LEAST_COSINE) ??
+      [],
+  );
   // A long session holds more of any query's terms than a memory can, so a shelf is judged partly by its own best.
-  const sourceScale = Math.sqrt(scales.source * greatest([words.sources]));
-  const totals = new Float32Array(own.length);
+  const sourceScale = Math.sqrt(scales.source * words.bestSource) || 1;
+  const own = new Float32Array(catalog.ids.length);
+  const totals = new Float32Array(catalog.ids.length);
   const bestBySource = new Float32Array(words.sources.length);
-  for (let place = 0; place < own.length; place++) {
-    if (own[place] === 0) continue;
+  for (let at = 0; at < matching.length; at++) {
+    const place = matching[at]!;
     const source = catalog.sources[place]!;
-    const total =
+    own[place] = scoreOwn(pool, words, place, scales);
+    totals[place] =
       own[place]! +
-      (W.source * words.sources[source]!) / sourceScale +
-      W.phrase * words.phrases[place]! +
-      (period ? W.period * closeness(period, catalog.atMs[place]!) : 0);
-    totals[place] = total;
-    if (total > bestBySource[source]!) bestBySource[source] = total;
+      (WEIGHTS.source * words.sources[source]!) / sourceScale +
+      WEIGHTS.phrase * words.phrases[place]! +
+      (period ? WEIGHTS.period * closeness(period, catalog.atMs[place]!) : 0);
+    if (totals[place]! > bestBySource[source]!) bestBySource[source] = totals[place]!;
   }
-  return { totals, bestBySource };
+  return { pool, words, matching, own, totals, bestBySource };
+}
+
+function scoreOwn({ catalog, meaning }: Pool, words: PoolWords, place: number, scales: Scales): number {
+  const byWords = words.passages[place]! / scales.words;
+  if (!isSaidAt(catalog, place)) {
+    const completeness = (words.held[place]! / scales.rarity) ** 2;
+    return WEIGHTS.meaning * TOOL_MEANING * completeness + (WEIGHTS.words * byWords * (1 + completeness)) / 2;
+  }
+  const role = catalog.roles[place];
+  const cosine = meaning ? meaning.cosines[place]! : Number.NaN;
+  const byMeaning = Number.isNaN(cosine)
+    ? byWords
+    : Math.max(0, cosine || BEYOND_HORIZON * meaning!.horizon) / scales.cosine;
+  const fullness = role === TITLE ? 1 : Math.min(1, (1 + catalog.termCounts[place]! / FULL_TERMS) / 2);
+  return (
+    (WEIGHTS.meaning * byMeaning * fullness + WEIGHTS.words * byWords) *
+    (role === SUMMARY ? SUMMARY_SHARE : 1)
+  );
+}
+
+/** Best first. */
+function candidatesOf({ pool, words, matching, own, totals }: ScoredPool, cutoff: number): Candidate[] {
+  const { catalog } = pool;
+  return matching
+    .filter((place) => totals[place]! >= cutoff)
+    .map((place) => {
+      const beside = isSaidAt(catalog, place)
+        ? Math.max(own[neighbourOf(catalog, place, -1)] ?? 0, own[neighbourOf(catalog, place, 1)] ?? 0)
+        : own[place]! / 2;
+      return { pool, words, place, score: totals[place]! + NEIGHBOUR_SHARE * beside };
+    })
+    .sort(byScore);
 }
 
 /** A source that matches well in several passages is about the subject, and does not just mention it. */
 function addSupport(candidates: Candidate[], best: number): Candidate[] {
   for (const group of Map.groupBy(candidates, ({ pool, place }) => pool.catalog.sources[place]).values()) {
-    const excess = (at: number): number => Math.max(0, (group[at]?.score ?? 0) - W.sfloor * best);
-    const support = W.support * (excess(1) + excess(2) / 2);
+    const excess = (at: number): number => Math.max(0, (group[at]?.score ?? 0) - GOOD_SHARE * best);
+    const support = SUPPORT_SHARE * (excess(1) + excess(2) / 2);
     for (const candidate of group) candidate.score += support;
   }
   return candidates;
 }
 
+/** Of equals, the newer comes first. */
 function byScore(a: Candidate, b: Candidate): number {
   return b.score - a.score || b.pool.catalog.atMs[b.place]! - a.pool.catalog.atMs[a.place]!;
 }
 
-function greatest(lists: readonly Float32Array[]): number {
-  let best = Number.EPSILON;
-  for (const list of lists) for (let at = 0; at < list.length; at++) if (list[at]! > best) best = list[at]!;
-  return best;
+/** The `count` greatest values above 0, greatest first. */
+function greatest(lists: readonly Float32Array[], count: number): number[] {
+  const kept: number[] = [];
+  for (const list of lists) {
+    for (let at = 0; at < list.length; at++) {
+      const value = list[at]!;
+      if (value <= (kept[count - 1] ?? 0)) continue;
+      kept.splice(kept.findLastIndex((other) => other >= value) + 1, 0, value);
+      if (kept.length > count) kept.pop();
+    }
+  }
+  return kept;
 }

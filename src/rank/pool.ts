@@ -19,6 +19,9 @@ export interface Pool {
 export interface Meaning {
   /** Known for the nearest passages only; NaN for one that has no vector yet, and else 0. */
   cosines: Float32Array;
+  /** The places of the nearest passages. */
+  nearest: number[];
+  best: number;
   /** The least of the known cosines, where there are more vectors than those. */
   horizon: number;
 }

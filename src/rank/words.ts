@@ -3,7 +3,17 @@ import { isSaidAt, placeOf } from "./catalog";
 import { type Pool, POSITIONS } from "./pool";
 import type { Query } from "./query";
 
-export const BM25 = { k1: 0.8, b: 0.4, sk1: 1.2, sb: 0.75, stool: 0.3 };
+interface Bm25 {
+  k1: number;
+  b: number;
+}
+
+/** Passages are all short, so their length matters little. Sources range from a line to a day's work. */
+const PASSAGE: Bm25 = { k1: 0.8, b: 0.4 };
+const SOURCE: Bm25 = { k1: 1.2, b: 1 };
+
+/** What a term in a tool's text counts for in its source. */
+const TOOL_SHARE = 0.3;
 
 /** How a pool matches the query's terms. */
 export interface PoolWords {
@@ -17,6 +27,10 @@ export interface PoolWords {
   sources: Float32Array;
   /** For each term, the places of the passages that hold it. */
   places: number[][];
+  /** The places of the passages that hold any term. */
+  matching: number[];
+  bestPassage: number;
+  bestSource: number;
 }
 
 export interface WordScores {
@@ -54,6 +68,9 @@ export function scoreWords(pools: readonly Pool[], query: Query): WordScores {
   const averageLength = sum(sizes, (size) => size.termCount) / passageCount;
   const scored = pools.map(({ open, catalog }): PoolWords => ({
     places: [],
+    matching: [],
+    bestPassage: 0,
+    bestSource: 0,
     passages: new Float32Array(open.length),
     held: new Float32Array(open.length),
     phrases: new Float32Array(open.length),
@@ -117,23 +134,25 @@ function findOccurrences({ catalog, open }: Pool, postings: readonly number[]): 
     found.places.push(place);
     found.counts.push(end - start);
     if (found.countsBySource[source] === 0) found.sources.push(source);
-    found.countsBySource[source]! += (end - start) * (isSaidAt(catalog, place) ? 1 : BM25.stool);
+    found.countsBySource[source]! += (end - start) * (isSaidAt(catalog, place) ? 1 : TOOL_SHARE);
   }
   return found;
 }
 
 function addToPassages(
-  { passages, held }: PoolWords,
+  scores: PoolWords,
   { catalog }: Pool,
   { places, counts }: Occurrences,
   rarity: number,
   averageLength: number,
 ): void {
+  const { passages, held } = scores;
   for (let at = 0; at < places.length; at++) {
     const place = places[at]!;
-    passages[place]! +=
-      rarity * saturate(counts[at]!, catalog.termCounts[place]! / averageLength, BM25.k1, BM25.b);
+    if (held[place] === 0) scores.matching.push(place);
+    passages[place]! += rarity * saturate(counts[at]!, catalog.termCounts[place]! / averageLength, PASSAGE);
     held[place]! += rarity;
+    if (passages[place]! > scores.bestPassage) scores.bestPassage = passages[place]!;
   }
 }
 
@@ -147,7 +166,8 @@ function addToSources(
   const averageLength = sizes.termCount / sizes.sourceCount;
   for (const source of sources) {
     const length = sizes.sourceLengths[source]! / averageLength;
-    scores.sources[source]! += rarity * saturate(countsBySource[source]!, length, BM25.sk1, BM25.sb);
+    scores.sources[source]! += rarity * saturate(countsBySource[source]!, length, SOURCE);
+    if (scores.sources[source]! > scores.bestSource) scores.bestSource = scores.sources[source]!;
   }
 }
 
@@ -175,6 +195,6 @@ function rarityOf(holding: number, total: number): number {
 }
 
 /** `length` is relative to the average. */
-function saturate(count: number, length: number, k1: number, b: number): number {
+function saturate(count: number, length: number, { k1, b }: Bm25): number {
   return (count * (k1 + 1)) / (count + k1 * (1 - b + b * length));
 }

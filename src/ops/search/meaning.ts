@@ -2,12 +2,13 @@
 import { logFailure } from "../../base/log";
 import type { Found } from "../../base/passage";
 import { placeOf } from "../../rank/catalog";
-import { W } from "../../rank/fuse";
 import type { Meaning, Pool } from "../../rank/pool";
 import { shelfKey } from "../../store/shelves";
 import { nearestVectors } from "../../store/vectors";
 import type { App } from "../app";
 import { backlogOf, embedPassages, withVectors } from "./embed-pending";
+
+const NEAREST_PASSAGES = 128;
 
 /** About a tenth of a second of the model's time. */
 const FRESH_PASSAGES = 16;
@@ -41,8 +42,18 @@ async function embedFresh(app: App, pools: readonly Pool[]): Promise<void> {
 
 function meaningOf(app: App, { shelf, catalog, open }: Pool, vector: Float32Array): Meaning {
   const among = open.includes(0) ? catalog.ids.filter((_, place) => open[place]) : undefined;
-  const nearest = withVectors(app, (vectors) => nearestVectors(vectors, shelfKey(shelf), vector, W.K, among));
+  const nearest = withVectors(app, (vectors) =>
+    nearestVectors(vectors, shelfKey(shelf), vector, NEAREST_PASSAGES, among),
+  );
   const cosines = new Float32Array(open.length);
-  for (const { passageId, cosine } of nearest) cosines[placeOf(catalog, passageId)] = cosine;
-  return { cosines, horizon: nearest.length === W.K ? nearest.at(-1)!.cosine : 0 };
+  const places: number[] = [];
+  for (const { passageId, cosine } of nearest) {
+    // A removed passage keeps its vector until the next catch up.
+    const place = placeOf(catalog, passageId);
+    if (place < 0) continue;
+    cosines[place] = cosine;
+    places.push(place);
+  }
+  const horizon = nearest.length === NEAREST_PASSAGES ? nearest.at(-1)!.cosine : 0;
+  return { cosines, nearest: places, best: cosines[places[0]!] ?? 0, horizon };
 }

@@ -1,18 +1,20 @@
 import { z } from "zod";
 
-import { parseWhen } from "../../base/dates";
+import { formatDay, parseWhen } from "../../base/dates";
 import type { Caller } from "../../base/memory";
 import { type Found, type Kind, KINDS } from "../../base/passage";
 import { counted } from "../../base/wording";
+import { boundQuery, parseQuery } from "../../rank/query";
 import { taggedRowIds } from "../../store/memories";
 import type { App } from "../app";
 import { checkPassage } from "../injections/drift";
+import { laterWord } from "../injections/later-word";
 import { requireCrossing, visibleOwners } from "../memories/reach";
 import { type WeighedMatch, weighMemories } from "../memories/weigh";
 import { refreshNotes } from "../notes/refresh";
 import { appOfProject } from "../projects/find-project";
 import { find } from "./find";
-import { type Hit, toHits } from "./hits";
+import { type Hit, passageId, toHits } from "./hits";
 import { allShelves, projectShelves } from "./scope";
 
 /** Leaves room in the first hits for other sessions and notes. */
@@ -21,6 +23,8 @@ const HITS_PER_SOURCE = 4;
 const SPARE_MATCHES = 6;
 /** What rewound or reverted work keeps of its score. */
 const UNDONE_SHARE = 0.75;
+/** How many of the first hits are checked for a later decision. */
+const REVIEWED_HITS = 3;
 
 export const SearchInput = z.object({
   query: z.string().trim().min(1).describe("What to look for, in plain words"),
@@ -64,7 +68,8 @@ export async function search(
     only: tags.length > 0 ? { memories: taggedRowIds(app.db, owners, tags) } : undefined,
     perSource: HITS_PER_SOURCE,
   });
-  const hits = toHits(app, bestChecked(app, weighMemories(app, found.matches, owners), limit), query);
+  const best = bestChecked(app, weighMemories(app, found.matches, owners), limit);
+  const hits = toHits(app, withLaterWords(app, best, query).slice(0, limit), query);
   return { hits, remarks: remarksOn(found.meaning, notes?.skipped.length ?? 0) };
 }
 
@@ -84,6 +89,21 @@ function bestChecked(app: App, matches: readonly WeighedMatch[], limit: number):
     best.sort((a, b) => b.score - a.score);
   }
   return best.slice(0, limit);
+}
+
+/** An older decision never appears without the newer one on the same point. */
+function withLaterWords(app: App, matches: readonly WeighedMatch[], query: string): WeighedMatch[] {
+  const { terms } = parseQuery(boundQuery(query));
+  const shownIds = new Set(matches.map((match) => match.id));
+  return matches.flatMap((match, at) => {
+    const later = at < REVIEWED_HITS ? laterWord(app, match, terms) : undefined;
+    if (!later) return match;
+    const label = `${passageId(later)} (${formatDay(later.atMs)}) is newer on this point`;
+    const older = { ...match, labels: [...match.labels, label] };
+    if (shownIds.has(later.id)) return older;
+    shownIds.add(later.id);
+    return [{ ...later, score: match.score, labels: checkPassage(app, later).labels }, older];
+  });
 }
 
 function remarksOn(meaning: Found["meaning"], skippedNotes: number): string[] {
