@@ -85,6 +85,10 @@ async function serve(paths: Paths): Promise<void> {
   }
 
   for (const signal of ["SIGTERM", "SIGINT", "SIGHUP"]) process.on(signal, exit);
+  process.on("unhandledRejection", (error) => {
+    logFailure(paths, "worker", error, app.redact);
+    void exit();
+  });
   backlog.request();
   if (app.settings.worker) await app.embed("");
 
