@@ -3,6 +3,8 @@ import { checkpoint } from "../store/database";
 import { tryLock, waitForLock } from "../store/lock";
 import type { App } from "./app";
 import { doChores } from "./chores";
+import { findDirectives } from "./injections/find-directives";
+import { upkeep } from "./injections/upkeep";
 import { indexAllNotes } from "./notes/index-all";
 import type { Skipped } from "./notes/listing";
 import { applyNewRules } from "./privacy/apply-rules";
@@ -49,6 +51,7 @@ export async function catchUp(app: App, options: CatchUpOptions): Promise<Caught
   await doChores(app);
   await prepareBriefs(app, "all", report("briefs"));
   const embedded = await embedPending(app, report("embedding"));
+  await findDirectives(app);
   checkpoint(app.db);
   return { ...read, embedded };
 }
@@ -62,6 +65,7 @@ async function readAll(app: App, report: Report): Promise<Omit<CaughtUp, "embedd
   const notes = await indexAllNotes(app);
   await prepareBriefs(app, "likely", report("briefs"));
   await refreshSavedFiles(app);
+  upkeep(app);
   checkpoint(app.db);
   return { ...read, notes: notes.changed, skippedNotes: notes.skipped };
 }

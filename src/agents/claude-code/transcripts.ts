@@ -1,9 +1,9 @@
 /** Finds and reads Claude Code's transcripts: `projects/<launch folder>/<session id>.jsonl`. */
-import { readdirSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
 
 import type { Transcript, Transcripts } from "../agent";
 import { readRecords } from "../lines";
+import { fileTranscript, namesIn } from "../transcript-files";
 import { TranscriptReader } from "./transcripts-reader";
 
 const EXTENSION = ".jsonl";
@@ -37,22 +37,5 @@ export const transcripts: Transcripts = {
 function transcriptAt(path: string): Transcript | undefined {
   const name = basename(path);
   if (!name.endsWith(EXTENSION) || name.startsWith("agent-")) return undefined;
-  const stats = statSync(path, { throwIfNoEntry: false });
-  if (!stats?.isFile()) return undefined;
-  return {
-    sessionId: name.slice(0, -EXTENSION.length),
-    path,
-    stamp: `${stats.size}:${stats.mtimeMs}`,
-    modifiedAtMs: Math.floor(stats.mtimeMs),
-    sizeBytes: stats.size,
-  };
-}
-
-/** One stray file or closed folder must not hide the rest. */
-function namesIn(folder: string): string[] {
-  try {
-    return readdirSync(folder);
-  } catch {
-    return [];
-  }
+  return fileTranscript(name.slice(0, -EXTENSION.length), path);
 }

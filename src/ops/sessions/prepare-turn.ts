@@ -6,7 +6,7 @@ import type { Turn, TurnKind } from "../../base/turn";
 
 const SAID_CHARS = 64_000;
 const TEXT_CHARS: Partial<Record<TurnKind, number>> = { command: 1000, report: 12_000 };
-const DETAIL_CHARS = 2000;
+export const DETAIL_CHARS = 2000;
 const PASSING_OUTPUT_CHARS = 500;
 
 /** Redacts first and cuts after, because a cut could leave half a secret that no rule knows. */
