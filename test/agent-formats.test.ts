@@ -21,6 +21,7 @@ import {
   raw,
   response,
 } from "./support/agents/codex";
+import { jsonLines } from "./support/agents/fixture";
 import { gemini } from "./support/agents/gemini";
 import { opencode, tool } from "./support/agents/opencode";
 import { type Home, tempHome } from "./support/home";
@@ -108,6 +109,28 @@ describe("Codex", () => {
 
     expect(await synced(home)).toEqual(["prompt | Fix the total", "reply | Fixed"]);
   });
+
+  test.each([false, true])(
+    "a rewind into a new file keeps what came before (read before it: %p)",
+    async (wasRead) => {
+      await using home = await tempHome();
+      const prompt = (ordinal: number, text: string) => ({
+        ordinal,
+        ...item("UserMessage", { content: [{ text }] }),
+      });
+      const { path } = codex.write(home, raw(prompt(1, "Fix the total"), prompt(2, "Use floats")));
+      if (wasRead) await synced(home);
+      const header = { type: "session_meta", payload: { history_base: { end_ordinal_exclusive: 2 } } };
+      const records = [header, event("task_started", { turn_id: "t3" }), prompt(4, "Use cents")];
+      home.write(path.replace(".jsonl", `_${Bun.randomUUIDv7()}.jsonl`), jsonLines(records));
+
+      expect(await synced(home)).toEqual([
+        "prompt | Fix the total",
+        "prompt | rewound | Use floats",
+        "prompt | Use cents",
+      ]);
+    },
+  );
 
   test("a subagent's file is no session, and its result is its parent's report", async () => {
     await using home = await tempHome();

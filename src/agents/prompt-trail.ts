@@ -26,6 +26,10 @@ export class PromptTrail {
     if (prompts >= 1) this.ids.splice(-prompts);
   }
 
+  rewindWhile(isUndone: (id: string) => boolean): void {
+    this.ids.splice(this.ids.findLastIndex((id) => !isUndone(id)) + 1);
+  }
+
   rewindToBefore(id: string): void {
     const index = this.ids.indexOf(plain(id));
     if (index >= 0) this.ids.splice(index);

@@ -33,9 +33,9 @@ function parse(input: unknown): HookEvent | undefined {
       };
     case "PostToolUse":
       return payload.tool_name === "Bash" ? commandEvent(context, payload) : undefined;
+    // Codex's daemon reports an end a minute after the user quits, when their next agent has long started.
     case "Stop":
     case "Interrupt":
-      return { ...context, kind: "stop" };
     case "SessionEnd":
       return { ...context, kind: "end", cleared: payload.reason === "clear" };
     default:

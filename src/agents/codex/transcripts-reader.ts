@@ -40,7 +40,7 @@ export class RolloutReader implements RecordReader {
     const payload = fieldsOf(record.payload);
     const item = record.type === "event_msg" ? itemOf(payload) : undefined;
     const steps = item
-      ? this.stepsOfItem(item, offsetBytes)
+      ? this.stepsOfItem(item, offsetBytes, record.ordinal)
       : this.otherSteps(record.type, payload, offsetBytes);
     return steps.map((step, index) => {
       const key = this.keyOf(step, textOf(item?.id) || textOf(payload.call_id), offsetBytes);
@@ -58,7 +58,7 @@ export class RolloutReader implements RecordReader {
     return [...offsets.filter((offsetBytes) => offsetBytes !== undefined), ...this.calls.held()];
   }
 
-  private stepsOfItem(item: Fields, offsetBytes: number): Step[] {
+  private stepsOfItem(item: Fields, offsetBytes: number, ordinal: unknown): Step[] {
     if (item.type === "EnteredReviewMode") this.reviewOffsetBytes = offsetBytes;
     if (item.type === "ExitedReviewMode") this.reviewOffsetBytes = undefined;
     if (item.type === "FileChange") this.calls.close(item.id);
@@ -67,7 +67,7 @@ export class RolloutReader implements RecordReader {
     if (item.type !== "UserMessage") return itemSteps(item);
     // During a review, Codex writes its own instructions as if the user had.
     if (this.reviewOffsetBytes !== undefined) return [];
-    const follows = this.trail.add(String(offsetBytes));
+    const follows = this.trail.add(String(typeof ordinal === "number" ? ordinal : offsetBytes));
     return itemSteps(item).map((step) => ({ ...step, follows }));
   }
 

@@ -1,40 +1,51 @@
 /** Finds and reads Codex's transcripts: `sessions/YYYY/MM/DD/rollout-<time>-<session id>.jsonl`. */
 import { readFileSync } from "node:fs";
-import { join } from "node:path";
+import { basename, dirname, join } from "node:path";
 
 import { errorCode, UserError } from "../../base/errors";
+import { foldersUpFrom } from "../../base/files";
 import type { Turn } from "../../base/turn";
 import type { Transcript, TranscriptPart, Transcripts } from "../agent";
 import { parseRecord, readRecords } from "../lines";
-import { PromptTrail, readWithTrail } from "../prompt-trail";
-import { fileTranscript, namesIn } from "../transcript-files";
+import { readWithTrail } from "../prompt-trail";
+import { fileTranscript, namesIn, peek } from "../transcript-files";
 import { RolloutReader } from "./transcripts-reader";
 
-const ROLLOUT_NAME = /rollout-[\dT-]{19}-([0-9a-f-]{36})[^\\/.]*\.jsonl(?:\.zst)?$/;
+const ROLLOUT_NAME = /rollout-[\dT-]{19}-([0-9a-f-]{36})(_[0-9a-f-]{36})?\.jsonl(?:\.zst)?$/;
+const FOLDERS = ["archived_sessions", "sessions"];
+const KEPT_RECORDS = /"end_ordinal_exclusive":(\d+)/;
+const HEADER_BYTES = 256 * 1024;
 const MAX_UNPACKED_MB = 256;
 
 export const transcripts: Transcripts = {
   lacksBranches: true,
 
   find(configFolder) {
-    const found = ["archived_sessions", "sessions"]
-      .map((name) => join(configFolder, name))
-      .flatMap((folder) => namesIn(folder, { recursive: true }).map((name) => join(folder, name)))
-      .flatMap((path) => transcriptAt(path) ?? [])
-      .sort((a, b) => a.modifiedAtMs - b.modifiedAtMs);
-    return [...new Map(found.map((transcript) => [transcript.sessionId, transcript])).values()];
+    return [...new Map(filesIn(configFolder).map((file) => [file.sessionId, file])).values()];
   },
 
   of(event) {
     return transcriptAt(event.transcriptPath ?? "");
   },
 
-  read(transcript, position, limitBytes) {
-    if (transcript.path.endsWith(".zst")) return readCompressed(transcript);
-    return readWithTrail(position, (trail, offset) => {
-      const reader = new RolloutReader(transcript, trail);
-      const part = readRecords(transcript.path, offset, limitBytes, reader);
-      return { ...part, ...reader.facts, finished: part.finished || reader.isSubagent };
+  /** A rewind continues the session in a new file. A position names the file that it lies in. */
+  read(latest, position, limitBytes) {
+    return readWithTrail(position, (trail, place = "") => {
+      const [name = "", offset] = place.split(";");
+      const files = name === nameOf(latest) ? [latest] : filesUpTo(latest);
+      const index = Math.max(0, files.map(nameOf).indexOf(name));
+      const [file = latest, next] = files.slice(index);
+      const reader = new RolloutReader(file, trail);
+      const part = file.path.endsWith(".zst")
+        ? readCompressed(file.path, reader)
+        : readRecords(file.path, name === nameOf(file) ? offset : undefined, limitBytes, reader);
+      const finished = part.finished || reader.isSubagent;
+      if (!finished || !next)
+        return { ...part, ...reader.facts, finished, position: `${nameOf(file)};${part.position}` };
+
+      const keptRecords = Number(KEPT_RECORDS.exec(peek(next.path, "head", HEADER_BYTES))?.[1]);
+      trail.rewindWhile((ordinal) => Number(ordinal) >= keptRecords);
+      return { ...part, ...reader.facts, finished: false, position: `${nameOf(next)};` };
     });
   },
 };
@@ -44,10 +55,37 @@ function transcriptAt(path: string): Transcript | undefined {
   return sessionId ? fileTranscript(sessionId, path) : undefined;
 }
 
+/** Tells the files of one session apart, and sorts them by age. The first one's is empty. */
+function nameOf({ path }: Transcript): string {
+  return ROLLOUT_NAME.exec(path)?.[2] ?? "";
+}
+
+/** Oldest first within each session. Of a plain file and its compressed copy, the plain one counts. */
+function filesIn(configFolder: string): Transcript[] {
+  const files = FOLDERS.map((name) => join(configFolder, name))
+    .flatMap((folder) =>
+      namesIn(folder, { recursive: true })
+        .sort()
+        .reverse()
+        .map((name) => join(folder, name)),
+    )
+    .flatMap((path) => transcriptAt(path) ?? []);
+  const byName = new Map(files.map((file) => [file.sessionId + nameOf(file), file]));
+  return [...byName.keys()].sort().map((name) => byName.get(name)!);
+}
+
+function filesUpTo(latest: Transcript): Transcript[] {
+  const folder = foldersUpFrom(latest.path).find((path) => FOLDERS.includes(basename(path)));
+  const files = folder ? filesIn(dirname(folder)) : [];
+  return [
+    ...files.filter((file) => file.sessionId === latest.sessionId && nameOf(file) < nameOf(latest)),
+    latest,
+  ];
+}
+
 /** A compressed file no longer grows, and is read whole. Its turns have the keys that they had before. */
-function readCompressed(transcript: Transcript): TranscriptPart {
-  const bytes = unpack(transcript.path);
-  const reader = new RolloutReader(transcript, new PromptTrail());
+function readCompressed(path: string, reader: RolloutReader): TranscriptPart {
+  const bytes = unpack(path);
   const turns: Turn[] = [];
   let badLines = 0;
   for (let start = 0, end: number; start < bytes.length; start = end) {
@@ -59,7 +97,7 @@ function readCompressed(transcript: Transcript): TranscriptPart {
       badLines++;
     }
   }
-  return { turns, badLines, position: "start|", finished: true, ...reader.facts };
+  return { turns, badLines, position: String(bytes.length), finished: true };
 }
 
 function unpack(path: string): Buffer {
