@@ -1,3 +1,5 @@
+import type { Shelf } from "./passage";
+
 export type OfferKind =
   "card" | "brief" | "restore" | "saved-context" | "map" | "pinned" | "prompt" | "error" | "file";
 
@@ -14,4 +16,22 @@ export interface Offer {
   reason: string;
   /** A few words for the user's screen. */
   summary: string;
+}
+
+/** Plain data, because it may travel to the worker. */
+export interface RecallRequest {
+  cwd: string;
+  projectRowId: number;
+  prompt: string;
+  shelves: Shelf[];
+  /** What the context holds. */
+  keys: string[];
+  /** The running session's row, where the context has seen that session. */
+  sessionRowId?: number;
+}
+
+export interface Verdict {
+  offer?: Offer;
+  /** Why it is offered, or why nothing is. */
+  reason: string;
 }

@@ -10,9 +10,7 @@ import { readUnended } from "../ops/injections/read-unended";
 import { activeHold } from "../ops/privacy/holds";
 import { followSession } from "../ops/sessions/follow";
 import { watchCapture } from "../ops/setup/watch-capture";
-import { write } from "../store/database";
 import { stopWaiting } from "../store/hook-connection";
-import { saveOpenTranscript } from "../store/open-transcripts";
 
 const PAUSED = "paused here, so nothing is being stored. `keepsake unpause` ends it.";
 
@@ -30,7 +28,7 @@ export interface Call {
 export async function respond(call: Call): Promise<Delivery> {
   const { app, agent, event, isMap } = call;
   const ofSession = !isMap && event.kind !== "file-read" && event.kind !== "command-failed";
-  if (ofSession) await attempt(call, () => follow(call));
+  if (ofSession) await attempt(call, () => followSession(app, agent, event));
   if (app.mode === "off") return NOTHING;
   const hold = activeHold(app);
   if (hold?.reason === "exclude") return NOTHING;
@@ -48,12 +46,6 @@ export async function respond(call: Call): Promise<Delivery> {
   if (ofSession && app.mode === "on" && event.kind !== "prompt")
     await attempt(call, () => wakeWorker(app.paths));
   return delivery;
-}
-
-function follow({ app, agent, event }: Call): void {
-  followSession(app, agent, event);
-  if (event.kind === "start" && app.mode === "on")
-    write(app.db, () => saveOpenTranscript(app.db, event.sessionId, event.transcriptPath));
 }
 
 async function capture({ app, agent, event }: Call): Promise<void> {

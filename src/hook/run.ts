@@ -5,13 +5,16 @@ import { plain } from "../base/fence";
 import type { HookEvent } from "../base/hook-event";
 import { type App, openApp } from "../ops/app";
 import { type Delivery, NOTHING } from "../ops/injections/deliver";
-import { readPayload } from "./payload";
+import { parsePayload } from "./payload";
 import { respond } from "./respond";
 
 const BUSY_TIMEOUT_MS = 1000;
 const WORKER_WAIT_MS = 150;
 
-export async function runHook([agentName = "", entry]: string[]): Promise<never> {
+export async function runHook(
+  [agentName = "", entry]: string[],
+  input: Promise<string | undefined>,
+): Promise<void> {
   const errors: unknown[] = [];
   let delivery = NOTHING;
   let app: App | undefined;
@@ -20,10 +23,11 @@ export async function runHook([agentName = "", entry]: string[]): Promise<never>
   try {
     const agent = await loadAgent(agentName);
     hooks = await agent.hooks();
-    const { payload, hash } = await readPayload();
-    event = hooks.parse(payload);
+    const text = await input;
+    event = hooks.parse(parsePayload(text));
     if (event) {
       const { cwd, sessionId } = event;
+      const hash = Bun.hash(text!).toString(36);
       app = openApp({ cwd, sessionId, busyTimeoutMs: BUSY_TIMEOUT_MS, workerWaitMs: WORKER_WAIT_MS });
       delivery = await respond({ app, agent, hooks, event, hash, isMap: entry === "map", errors });
     }
@@ -36,9 +40,9 @@ export async function runHook([agentName = "", entry]: string[]): Promise<never>
     const message = lines.flatMap((line) => (line ? [`keepsake: ${plain(line)}`] : [])).join("\n");
     const reply = event && hooks?.format(event, { context: delivery.context, message });
     if (reply) await Bun.write(Bun.stdout, reply);
-    app?.[Symbol.dispose]();
   } finally {
-    process.exit(0);
+    // Closing the database would copy its log into the file and wait for the disk. Catch up does that later.
+    (process as unknown as { reallyExit(code: number): never }).reallyExit(0);
   }
 }
 

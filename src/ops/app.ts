@@ -7,7 +7,6 @@ import type { Project } from "../base/project";
 import type { Redact } from "../base/redacted";
 import { type LoadedSettings, loadSettings } from "../base/settings";
 import { type AskWorker, askWorker } from "../embed/worker-client";
-import { createRedactor } from "../redact/redact";
 import { openDatabase } from "../store/database";
 import { projectByRowId } from "../store/projects";
 import { sessionById } from "../store/sessions";
@@ -92,9 +91,14 @@ function view(shared: Shared, cwd: string, loaded: LoadedSettings, knownProject?
     get project() {
       return (project ??= resolveProject(shared.db, this.place));
     },
-    redact: (text) => (redact ??= createRedactor(loaded.settings["privacy.patterns"]))(text),
+    redact: (text) => (redact ??= loadRedactor(loaded.settings["privacy.patterns"]))(text),
     [Symbol.dispose]() {},
   };
+}
+
+/** Most hooks mask nothing, and should not pay for loading the rules. */
+function loadRedactor(patterns: readonly string[]): Redact {
+  return (require("../redact/redact") as typeof import("../redact/redact")).createRedactor(patterns);
 }
 
 /** A value that we do not know was meant to restrict something, so it counts as `off`. */

@@ -2,9 +2,6 @@
 import { shortSessionId } from "../base/short-id";
 import { termsOf } from "./terms";
 
-/** A longer prompt is a plan or a paste, and brings its own context. */
-export const CONTINUATION_CHARS = 600;
-
 const CARRIES_ON =
   /\b(?:continu(?:e[rz]?|ing|a|ar)|carry(?:ing)? on|keep (?:going|working)|go on|proceed|resume|pick(?:ing)? (?:it |this |things )?(?:back )?up|(?:where|what) (?:were|was|did) (?:we|i)|left off|back to|finish(?: up| off)?|what'?s (?:next|left)|next steps?|weiter(?:machen)?|sigue|reprends)\b|続き|続けて|再開|继续|接着|계속|이어서|продолж[а-я]*/gi;
 

@@ -9,12 +9,8 @@ export interface OpenTranscript {
   transcriptPath?: string;
 }
 
-/** Does nothing for a session that the store keeps out. */
-export function saveOpenTranscript(db: Database, sessionId: string, path: string | undefined): void {
-  db.query("INSERT OR REPLACE INTO open_transcripts SELECT row_id, ? FROM sessions WHERE id = ?").run(
-    path ?? null,
-    sessionId,
-  );
+export function saveOpenTranscript(db: Database, sessionRowId: number, path: string | undefined): void {
+  db.query("INSERT OR REPLACE INTO open_transcripts VALUES (?, ?)").run(sessionRowId, path ?? null);
 }
 
 /** Of a project's latest sessions that have not ended, newest first. */

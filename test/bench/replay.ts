@@ -36,10 +36,14 @@ Object.assign(process.env, { KEEPSAKE_HOME: home, KEEPSAKE_DB: "", KEEPSAKE: "",
 function cachedEmbedder(paths) {
   const embed = modelEmbedder(paths);
   const cache = new Database(options.vectors ?? ":memory:");
-  cache.run("PRAGMA synchronous = OFF; CREATE TABLE IF NOT EXISTS vectors (hash TEXT PRIMARY KEY, vector BLOB)");
+  cache.run(
+    "PRAGMA synchronous = OFF; CREATE TABLE IF NOT EXISTS vectors (hash TEXT PRIMARY KEY, vector BLOB)",
+  );
   return async (text: string) => {
     const hash = String(Bun.hash(text));
-    const [[kept] = []] = cache.query("SELECT vector FROM vectors WHERE hash = ?").values(hash) as Uint8Array[][];
+    const [[kept] = []] = cache
+      .query("SELECT vector FROM vectors WHERE hash = ?")
+      .values(hash) as Uint8Array[][];
     if (kept) return new Float32Array(kept.slice().buffer);
     const vector = await embed(text);
     if (vector) cache.query("INSERT OR REPLACE INTO vectors VALUES (?, ?)").run(hash, vector);
@@ -77,12 +81,29 @@ function loadSession(transcript) {
   const reads = fileReads(transcript.path);
   const edited = turns.filter((turn) => turn.kind === "edit").map((turn) => turn.text);
   const touched = [...edited, ...reads.map((read) => read.path)];
-  const session = { id: transcript.sessionId, cwd, scripted, edited, touched, unstored: [] as any[], tokens: 0 };
+  const session = {
+    id: transcript.sessionId,
+    cwd,
+    scripted,
+    edited,
+    touched,
+    unstored: [] as any[],
+    tokens: 0,
+  };
   let atMs = turns[0].atMs;
   const steps: any[] = [
     { session, atMs, event: { kind: "start", source: "startup" } },
-    ...turns.map((turn, at) => ({ session, atMs: (atMs = Math.max(atMs, turn.atMs)), turn, event: eventOf(turn, at === 0) })),
-    ...reads.map(({ atMs, path }) => ({ session, atMs: Math.max(atMs, turns[0]!.atMs), event: { kind: "file-read", path } })),
+    ...turns.map((turn, at) => ({
+      session,
+      atMs: (atMs = Math.max(atMs, turn.atMs)),
+      turn,
+      event: eventOf(turn, at === 0),
+    })),
+    ...reads.map(({ atMs, path }) => ({
+      session,
+      atMs: Math.max(atMs, turns[0]!.atMs),
+      event: { kind: "file-read", path },
+    })),
   ];
   return [{ session, steps }];
 }
@@ -94,7 +115,9 @@ const store = openApp({ cwd: home, workerWaitMs: 0, embedder: options.words ? un
 async function catchUp() {
   for (const { id, cwd, scripted, unstored } of sessions.filter((one) => one.unstored.length > 0)) {
     const there = appAt(store, cwd);
-    write(store.db, () => storeTurns(there, { sessionId: id, agent: "claude-code", scripted, turns: unstored.splice(0) }));
+    write(store.db, () =>
+      storeTurns(there, { sessionId: id, agent: "claude-code", scripted, turns: unstored.splice(0) }),
+    );
   }
   await embedPending(store, () => {});
 }
@@ -102,18 +125,31 @@ async function catchUp() {
 const events: Record<string, number> = {};
 const injections: any[] = [];
 let suggestions = 0;
-for (const [index, step] of loaded.flatMap(({ steps }) => steps).sort((a, b) => a.atMs - b.atMs).entries()) {
+for (const [index, step] of loaded
+  .flatMap(({ steps }) => steps)
+  .sort((a, b) => a.atMs - b.atMs)
+  .entries()) {
   const { session, atMs, turn } = step;
   if (step.event) {
     const event = { ...step.event, sessionId: session.id, cwd: session.cwd, scripted: session.scripted };
     if (event.kind === "start" || event.kind === "prompt") await catchUp();
     if (event.kind === "start") await Promise.all([prepareBriefs(store, "all"), findDirectives(store)]);
     const app = appAt(store, session.cwd);
-    const occasion = { ...event, event: String(index), atMs, isMap: false, resets: event.kind === "start", fits: () => true };
+    const occasion = {
+      ...event,
+      event: String(index),
+      atMs,
+      isMap: false,
+      resets: event.kind === "start",
+      fits: () => true,
+    };
     const { offers, notices } = deliver(app, occasion, await propose(app, "claude-code", event, false));
     events[event.kind] = (events[event.kind] ?? 0) + 1;
     suggestions += notices.length;
-    const on = (event.prompt ?? event.path ?? (event.command && `${event.command}\n${event.output}`))?.slice(0, 600);
+    const on = (event.prompt ?? event.path ?? (event.command && `${event.command}\n${event.output}`))?.slice(
+      0,
+      600,
+    );
     for (const offer of offers) {
       const text = render(offer);
       session.tokens += estimateTokens(text);
@@ -131,7 +167,14 @@ rmSync(home, { recursive: true });
 const count = (kind: string) => injections.filter((injection) => injection.kind === kind).length;
 const tokens = sessions.map((session) => session.tokens).sort((a, b) => a - b);
 const percentile = (share: number) => tokens[Math.floor((tokens.length - 1) * share)];
-const TRIGGERS = { card: "start", restore: "start", brief: "prompt", prompt: "prompt", error: "command-failed", file: "file-read" };
+const TRIGGERS = {
+  card: "start",
+  restore: "start",
+  brief: "prompt",
+  prompt: "prompt",
+  error: "command-failed",
+  file: "file-read",
+};
 console.table(
   Object.entries(TRIGGERS).map(([kind, event]) => ({
     injection: kind,
@@ -144,6 +187,9 @@ console.log(
   `Wrong full briefs: ${injections.filter(({ wrong }) => wrong).length} of ${count("brief")}` +
     " (the new session touched no file that the briefed one had changed)",
 );
-console.log(`Tokens a session: median ${percentile(0.5)}, 90th percentile ${percentile(0.9)}, most ${percentile(1)}`);
-if (options.injections) writeFileSync(options.injections, injections.map((one) => `${JSON.stringify(one)}\n`).join(""));
+console.log(
+  `Tokens a session: median ${percentile(0.5)}, 90th percentile ${percentile(0.9)}, most ${percentile(1)}`,
+);
+if (options.injections)
+  writeFileSync(options.injections, injections.map((one) => `${JSON.stringify(one)}\n`).join(""));
 process.exit(0);

@@ -6,10 +6,8 @@ import { GLOBAL_OWNER } from "../../base/passage";
 import { counted, oneLine } from "../../base/wording";
 import { setSuggestionState } from "../../store/directives";
 import { pinnedMemories } from "../../store/memories";
-import { sessionById } from "../../store/sessions";
 import type { App } from "../app";
 import { resumeOffers } from "../sessions/resume";
-import { withDrift } from "./checked-brief";
 import type { Proposal } from "./deliver";
 import { FRESH_CONTEXT, type Standpoint, standpointOf } from "./standpoint";
 import { groupOf, openSuggestions } from "./suggestions";
@@ -22,15 +20,7 @@ export async function startOffers(app: App, sessionId: string, source: StartSour
   const pins = app.settings["inject.pinned"] && source !== "fork";
   const held = source === "resume" ? standpointOf(app, { sessionId }) : FRESH_CONTEXT;
   const pinned = pins ? pinnedOffer(app, held) : undefined;
-  const offers = pinned ? [pinned] : [];
-  for (const offer of await resumeOffers(app, sessionId, source)) {
-    const describes = offer.kind === "card" || offer.kind === "brief";
-    const session = describes
-      ? sessionById(app.db, offer.keys[0]!.replace(/^(?:card|brief):/, ""))
-      : undefined;
-    offers.push(session ? await withDrift(app, offer, session) : offer);
-  }
-  return offers;
+  return [...(pinned ? [pinned] : []), ...(await resumeOffers(app, sessionId, source))];
 }
 
 /** Tells of one new standing instruction, where a person will see it. */

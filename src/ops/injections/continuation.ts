@@ -5,7 +5,6 @@ import { sessionById } from "../../store/sessions";
 import type { App } from "../app";
 import { briefOf } from "../sessions/brief";
 import { briefOffer } from "../sessions/resume";
-import { withDrift } from "./checked-brief";
 
 /** The full brief of the session on the card that a first prompt carries on. */
 export async function continuationOffer(
@@ -27,7 +26,7 @@ export async function continuationOffer(
   }
   const continued = continuedSession(prompt, candidates);
   const session = sessions.find(({ id }) => id === continued?.id);
-  return session && continued && withDrift(app, await briefOffer(app, session, continued.reason), session);
+  return session && continued && briefOffer(app, session, continued.reason);
 }
 
 function textOf(brief: Brief, name: SectionName): string {

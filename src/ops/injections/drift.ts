@@ -6,6 +6,7 @@ import { formatDay } from "../../base/dates";
 import type { Passage } from "../../base/passage";
 import type { Session } from "../../base/turn";
 import { counted, oneLine } from "../../base/wording";
+import { fileWords } from "../../markdown/named-files";
 import { changesTo, commitFates, type History, pathsEndingWith } from "../../store/history";
 import { sessionByRowId } from "../../store/sessions";
 import { hasEdited, turnById } from "../../store/turns";
@@ -33,7 +34,7 @@ export interface Check {
 
 /** Renamed and deleted files come first. A `session` settles which file a bare name means. */
 export function fileDrift(app: App, text: string, sinceMs: number, session?: Session): Drift[] {
-  return driftOf(app, fileNamesIn(text), sinceMs, session);
+  return driftOf(app, [...new Set(fileWords(text).map(({ path }) => path))], sinceMs, session);
 }
 
 /** What a reader of a passage should know before relying on it. Only the current project's files are checked. */
@@ -121,13 +122,4 @@ function driftOnDisk(app: App, path: string, session?: Session): Drift | undefin
   return gone && !app.place.repository && hasEdited(app.db, session.rowId, path)
     ? { path, change: "deleted" }
     : undefined;
-}
-
-/** Words that look like a file's name or path. History tells which of them are. */
-export function fileNamesIn(text: string): string[] {
-  const names = text
-    .split(/[\s`"'()[\]{}<>*,;:!?#=|、。（）「」]+/)
-    .map((word) => word.replace(/^@|^\.\//, "").replace(/\.$/, ""))
-    .filter((word) => word.length < 300 && /[^.]\.[A-Za-z]\w{0,11}$|file$/.test(word) && word !== "file");
-  return [...new Set(names)];
 }

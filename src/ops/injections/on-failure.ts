@@ -12,12 +12,11 @@ import { failuresWith, firstPassageOfTurn } from "../../store/recollection";
 import { sessionByRowId } from "../../store/sessions";
 import { turnsOf } from "../../store/turns";
 import type { App } from "../app";
-import { keepEnds } from "../sessions/prepare-turn";
+import { DETAIL_CHARS, keepEnds } from "../sessions/prepare-turn";
 import { isUnwantedTurn } from "./rate-hit";
 import type { Standpoint } from "./standpoint";
 
 const CANDIDATES = 20;
-const DETAIL_CHARS = 2000;
 /** A command that passes later than this owes it to too many things. */
 const LATER_TURNS = 40;
 

@@ -8,6 +8,7 @@ import { GLOBAL_OWNER, type Shelf } from "../../base/passage";
 /** When a file is first read: what was tried in it and given up, and the memories and notes that name it. */
 import { shortSessionId } from "../../base/short-id";
 import { counted, oneLine } from "../../base/wording";
+import { fileWords } from "../../markdown/named-files";
 import { termsOf } from "../../rank/terms";
 import { deadEndsInFile } from "../../store/briefs";
 import { historyAt, pathsEndingWith } from "../../store/history";
@@ -84,9 +85,7 @@ function memoryItems(app: App, path: string): Item[] {
     const memory = memoryByRowId(app.db, rowId);
     if (!memory || isUnwantedMemory(memory)) return [];
     const names = (text: string): boolean =>
-      text
-        .split(/[^\w.@~/\\\u00c0-\u1fff-]+/)
-        .some((word) => isSpellingOf(app, path, word.replace(/^\.\/|^@|\.$/g, "")));
+      text.includes(`\`${path}\``) || fileWords(text).some((word) => isSpellingOf(app, path, word.path));
     const said = memory.content.split("\n").find(names) ?? (names(memory.title) ? memory.content : undefined);
     const source = `${memory.team ? "the team's " : ""}memory "${oneLine(memory.title, 60)}"`;
     const line = `[${shortId(memory)}] ${formatDay(memory.updatedAtMs)}, ${source}: ${oneLine(said ?? "", LINE_CHARS)}`;
@@ -108,9 +107,8 @@ function noteItems(app: App, shelves: readonly Shelf[], path: string): Item[] {
 }
 
 /** The end of a path names a file only when no other file that git knows ends the same way. */
-function isSpellingOf(app: App, path: string, word: string): boolean {
-  const name = word.replaceAll("\\", "/");
-  if (name === path || pathWithin(app.place.folder, word) === path) return true;
+function isSpellingOf(app: App, path: string, name: string): boolean {
+  if (name === path || pathWithin(app.place.folder, name) === path) return true;
   if (!path.endsWith(`/${name}`) || existsSync(join(app.place.folder, name))) return false;
   const history = historyAt(app.db, app.place.folder);
   const others = history ? pathsEndingWith(app.db, history.id, name).filter((other) => other !== path) : [];

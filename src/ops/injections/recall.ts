@@ -1,134 +1,21 @@
-import { FENCE_CHARS } from "../../base/fence";
-import { shortId } from "../../base/memory";
-import type { Offer } from "../../base/offer";
-import type { Match } from "../../base/passage";
-/** Turns the matches that bear on a prompt into at most three hits, checked and fitted to their space. */
-import { shortSessionId } from "../../base/short-id";
-import { counted, oneLine } from "../../base/wording";
-import { excerpt, shareOut } from "../../rank/excerpt";
-import { boundQuery, parseQuery } from "../../rank/query";
-import { memoryByRowId } from "../../store/memories";
-import { loadPassages } from "../../store/passages";
-import { sharesTurn } from "../../store/recollection";
-import type { App } from "../app";
-import { successorsOf } from "../memories/describe";
-import { type WeighedMatch, weighMemories } from "../memories/weigh";
-import { type Hit, toHits } from "../search/hits";
-import { checkPassage } from "./drift";
-import { laterWord } from "./later-word";
-import { isUnwantedHit, isUnwantedMemory } from "./rate-hit";
-import type { Standpoint } from "./standpoint";
+/** Recall at a prompt. The worker runs all of it when it is up, because its code is warm and a hook's is not. */
+import type { RecallRequest, Verdict } from "../../base/offer";
+import { projectByRowId } from "../../store/projects";
+import { sessionById } from "../../store/sessions";
+import { type App, appAt } from "../app";
+import { findBearing } from "../search/bearing";
+import { heldOfKind } from "./standpoint";
 
-const MAX_HITS = 3;
-const MAX_CHARS = 2000;
-const INSTRUCTION =
-  "Use what helps with this request. keepsake's `show` tool, or `keepsake show ID`, opens a hit.";
-/** Of a long paste, only this much is searched for what it quotes. */
-const QUOTED_CHARS = 30_000;
+export async function recallFor(store: App, request: RecallRequest): Promise<Verdict> {
+  const { prompt, shelves, keys, sessionRowId } = request;
+  const app = appAt(store, request.cwd, projectByRowId(store.db, request.projectRowId));
+  // Whoever runs this is the worker, or has waited for it already.
+  app.askWorker = async () => undefined;
 
-interface Entry {
-  match: WeighedMatch;
-  hit: Hit;
-  undone: boolean;
-}
-
-export function recallOffer(
-  app: App,
-  { prompt, matches, reason }: { prompt: string; matches: readonly Match[]; reason: string },
-  standpoint: Standpoint,
-): Offer | undefined {
-  const query = boundQuery(prompt);
-  const { terms } = parseQuery(query);
-  const isHeld = (match: Match): boolean =>
-    standpoint.keys.has(keyOf(match)) ||
-    Boolean(standpoint.session && match.turnId && sharesTurn(app.db, standpoint.session.rowId, match.turnId));
-  const wanted = weighMemories(app, matches)
-    .filter((match) => !isHeld(match) && !isUnwanted(app, match) && !isQuoted(match, prompt))
-    .flatMap((match) => entryOf(app, match, query))
-    .sort((a, b) => Number(a.undone) - Number(b.undone));
-
-  const chosen: Entry[] = [];
-  for (const entry of wanted) {
-    const isChosen = (match: Match): boolean => chosen.some((one) => keyOf(one.match) === keyOf(match));
-    if (chosen.length === MAX_HITS || isChosen(entry.match)) continue;
-    const newer = newerOf(app, entry.match, terms).flatMap((match) => entryOf(app, match, query));
-    const group = [...newer.filter(({ match }) => !isChosen(match) && !isHeld(match)), entry];
-    if (newer[0] && !entry.match.memory) entry.hit.labels.push(`${newer[0].hit.id} is newer on this point`);
-    // Where there is room for one only, it is the newer.
-    chosen.push(...group.slice(0, MAX_HITS - chosen.length));
-  }
-  if (chosen.length === 0) return undefined;
-
-  const frames = chosen.map(({ hit }) => frameOf(hit));
-  const room = MAX_CHARS - FENCE_CHARS - INSTRUCTION.length - frames.join("\n\n").length - chosen.length - 1;
-  const shares = shareOut(
-    chosen.map(({ hit }) => hit.text.length),
-    room,
-  );
-  return {
-    kind: "prompt",
-    text: chosen.map(({ hit }, at) => `${frames[at]}\n${excerpt(hit.text, terms, shares[at]!)}`).join("\n\n"),
-    instruction: INSTRUCTION,
-    keys: chosen.map(({ match }) => keyOf(match)),
-    reason,
-    summary: `recalled ${counted(chosen.length, "passage")} (${chosen.map(({ hit }) => hit.id).join(", ")})`,
-  };
-}
-
-function keyOf({ shelf, sourceId, turnId, id }: Match): string {
-  return shelf.kind === "memories" ? `memory:${sourceId}` : turnId ? `turn:${turnId}` : `passage:${id}`;
-}
-
-function isUnwanted(app: App, match: WeighedMatch): boolean {
-  if (match.memory) return isUnwantedMemory(match.memory);
-  return loadPassages(app.db, [match.id]).some((stored) => isUnwantedHit(app, stored));
-}
-
-/** A pasted plan finds itself in the session that wrote it. */
-function isQuoted({ text }: Match, prompt: string): boolean {
-  return text.length > 200 && prompt.slice(0, QUOTED_CHARS).includes(text.slice(50, 200));
-}
-
-function entryOf(app: App, match: WeighedMatch, query: string): Entry[] {
-  const { memory } = match;
-  // A memory's title may be what matched, and its content what is worth knowing.
-  const shown =
-    memory && (match.role === "title" || memory.content.length <= 800)
-      ? { ...match, text: memory.content }
-      : match;
-  return toHits(app, [shown], query).map((hit) => {
-    const { labels, undone } = checkPassage(app, shown);
-    const id = memory ? shortId(memory) : hit.id;
-    const title = memory?.title ?? hit.title;
-    return {
-      match,
-      undone,
-      hit: { ...hit, id, title, labels: [...new Set([...hit.labels, ...match.labels, ...labels])] },
-    };
-  });
-}
-
-function newerOf(app: App, match: WeighedMatch, terms: readonly string[]): WeighedMatch[] {
-  if (!match.memory) {
-    const later = laterWord(app, match, terms);
-    return later ? [{ ...later, score: match.score, labels: [] }] : [];
-  }
-  const successor = successorsOf(match.memory).flatMap(({ rowId }) => memoryByRowId(app.db, rowId) ?? [])[0];
-  if (successor?.status !== "active") return [];
-  const { rowId, ownerId, updatedAtMs } = successor;
-  return weighMemories(app, [
-    { ...match, shelf: { kind: "memories", ownerId }, sourceId: rowId, role: "title", atMs: updatedAtMs },
-  ]);
-}
-
-/** Where and when a hit came from, who said it, and what has happened since. */
-function frameOf(hit: Hit): string {
-  const title = hit.title ? ` "${oneLine(hit.title, 50)}"` : "";
-  const source = hit.session
-    ? `${hit.who}, session ${shortSessionId(hit.session)}${title}`
-    : hit.path
-      ? `note ${oneLine(hit.path, 200)}${hit.line ? `:${hit.line}` : ""}`
-      : `memory${title}`;
-  const caution = hit.labels.length > 0 ? `\nCaution: ${oneLine(hit.labels.join("; "), 200)}` : "";
-  return `[${hit.id}] ${hit.date}, ${source}${caution}`;
+  const briefed = heldOfKind(keys, "brief").map((id) => sessionById(app.db, id)?.rowId);
+  const sessions = [sessionRowId, ...briefed].filter((rowId) => rowId !== undefined);
+  const { matches, reason } = await findBearing(app, { prompt, shelves, except: { sessions } });
+  if (matches.length === 0) return { reason };
+  const offer = (await import("./offer-hits")).offerHits(app, request, matches, reason);
+  return offer ? { offer, reason } : { reason: "what bears on it is in the context already, or was rated not useful" };
 }

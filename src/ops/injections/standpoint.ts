@@ -21,6 +21,6 @@ export function standpointOf(app: App, context: ContextId): Standpoint {
 }
 
 /** What follows the prefix in each key that has it. */
-export function heldOfKind({ keys }: Standpoint, prefix: "card" | "brief"): string[] {
+export function heldOfKind(keys: Iterable<string>, prefix: "card" | "brief"): string[] {
   return [...keys].filter((key) => key.startsWith(`${prefix}:`)).map((key) => key.slice(prefix.length + 1));
 }

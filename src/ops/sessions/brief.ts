@@ -13,10 +13,12 @@ import {
   turnsForBrief,
 } from "../../store/briefs";
 import type { App } from "../app";
+import { checkSession } from "../injections/drift";
 import { describeGit } from "./git-state";
 
 /** What the heading and the git state usually take. */
 const FRAME_CHARS = 270;
+const SINCE_CHARS = 320;
 const GIST_CHARS = 1150;
 const LIKELY_SESSIONS = 3;
 const LEGEND =
@@ -48,7 +50,8 @@ export async function briefText(
   const brief = await briefOf(app, session);
   const heading = `# Session ${describeSession(session)}\n${LEGEND}`;
   const git = describeGit(session, session.folder, options.uncommitted);
-  const ending = git ? `\n\n## Git\n${git}` : "";
+  const since = oneLine(checkSession(app, session, brief.files), SINCE_CHARS);
+  const ending = git || since ? `\n\n## Git\n${[git, since].filter(Boolean).join("\n")}` : "";
   const sections = fitSections(
     brief.sections,
     app.settings["brief.max_chars"] - heading.length - ending.length - 3,

@@ -3,10 +3,10 @@ import type { Agent } from "../../agents/agent";
 import type { HookEvent } from "../../base/hook-event";
 import { write } from "../../store/database";
 import { readLedger } from "../../store/ledger";
-import { sessionById, updateSession } from "../../store/sessions";
+import { saveOpenTranscript } from "../../store/open-transcripts";
+import { ensureSession, sessionById, updateSession } from "../../store/sessions";
 import type { App } from "../app";
 import { activeHold, followSessionMode } from "../privacy/holds";
-import { openSession } from "./store-turns";
 
 /** Notes that a session is running, or has ended. Call it at start, prompt, stop and end, in every mode. */
 export function followSession(app: App, agent: Agent, event: HookEvent): void {
@@ -18,7 +18,14 @@ export function followSession(app: App, agent: Agent, event: HookEvent): void {
   if (!known && isKeptOut(app, event.sessionId)) return;
 
   write(app.db, () => {
-    const session = openSession(app, event.sessionId, agent.name, Date.now());
+    const home = { projectRowId: app.project.rowId, folder: app.place.folder };
+    const session = ensureSession(app.db, {
+      id: event.sessionId,
+      agent: agent.name,
+      startedAtMs: Date.now(),
+      ...home,
+    });
+    if (!ending) saveOpenTranscript(app.db, session.rowId, event.transcriptPath);
     updateSession(app.db, {
       ...session,
       scripted: event.scripted ?? session.scripted,

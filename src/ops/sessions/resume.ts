@@ -10,13 +10,15 @@ import { readHead } from "../../git/repository";
 import { lastEditedFiles, realSessions, sessionsToResume, unendedSessions } from "../../store/session-lists";
 import { sessionById } from "../../store/sessions";
 import type { App } from "../app";
+import { checkSession } from "../injections/drift";
 import { briefOf, briefText, describeSession } from "./brief";
 import { describeHead } from "./git-state";
 import { isRunning, MAX_SILENCE_MS } from "./running";
 import { savedContextOffer } from "./saved-context";
 
 /** With its instruction and the fence, a card stays within 2,000 characters. */
-const CARD_CHARS = 1600;
+const CARD_CHARS = 1680;
+const SINCE_CHARS = 200;
 const RESTORE_CHARS = 2400;
 const EARLIER_SESSIONS = 3;
 const RUNNING_SESSIONS = 2;
@@ -88,10 +90,11 @@ interface Card {
 async function cardOffer(app: App, { last, earlier, elsewhere, git }: Card): Promise<Offer | undefined> {
   const first = last ?? elsewhere[0] ?? earlier[0];
   if (!first) return undefined;
-  const lines = last
-    ? [`Last session ${describeSession(last, ageOf(last))}`, (await briefOf(app, last)).gist]
-    : [];
+  const brief = last && (await briefOf(app, last));
+  const lines = last && brief ? [`Last session ${describeSession(last, ageOf(last))}`, brief.gist] : [];
   if (last && git) lines.push(`Git: ${git}`);
+  const since = last && brief && checkSession(app, last, brief.files);
+  if (since) lines.push(oneLine(since, SINCE_CHARS));
   const keys = last ? [`card:${last.id}`] : [];
 
   let leftChars = CARD_CHARS - lines.join("\n").length;
