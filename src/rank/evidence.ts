@@ -41,9 +41,7 @@ export function evidenceOf(best: readonly Candidate[], query: Query, words: Word
     size: sum(terms, (term) => term.weight),
     amount: Math.sqrt(Math.max(...together) * sum(terms, (term) => term.bySources * term.held)),
     share: sum(terms, (term) => term.byPassages * term.held) / (sum(terms, (term) => term.byPassages) + 0.2),
-    cosine: cosines.some(Number.isNaN)
-      ? undefined
-      : sum(cosines, (cosine) => cosine || meaning!.horizon) / best.length,
+    cosine: cosines.some(Number.isNaN) ? undefined : sum(cosines, (cosine) => cosine) / best.length,
   };
 }
 

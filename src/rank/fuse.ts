@@ -1,5 +1,6 @@
 /** The one ranking. Each signal is scaled to the best in this search, and the signals are summed. */
 import { isSaidAt, neighbourOf } from "./catalog";
+import { greatestPlaces } from "./greatest";
 import { closeness, type Period } from "./period";
 import type { Pool } from "./pool";
 import { ROLES } from "./roles";
@@ -17,8 +18,6 @@ const GOOD_SHARE = 0.7;
 const LEAST_COSINE = 0.2;
 /** The best cosine earns full marks only from here on. */
 const FAIR_COSINE = 0.3;
-/** A passage beyond the nearest is taken to have this share of their least cosine. */
-const BEYOND_HORIZON = 0.65;
 /** The model finds a few words close to anything on their subject, so fewer terms than this count for less. */
 const FULL_TERMS = 12;
 /** What a tool's text, which has no vector, earns for meaning when it holds all the query's terms. */
@@ -66,10 +65,11 @@ export function fuse(pools: readonly Pool[], words: WordScores, limit: number, p
     rarity: sum(words.terms, (term) => term.rarity) || 1,
   };
   const scored = pools.map((pool, at) => scorePool(pool, words.pools[at]!, scales, period));
-  const leaders = greatest(
-    scored.map((pool) => pool.bestBySource),
-    limit + SPARE_SOURCES,
-  );
+  const leaders = scored
+    .flatMap(({ bestBySource }) =>
+      greatestPlaces(bestBySource, limit + SPARE_SOURCES).map((source) => bestBySource[source]!),
+    )
+    .sort((a, b) => b - a);
   const cutoff = leaders[limit + SPARE_SOURCES - 1] ?? 0;
   return scored.flatMap((pool) => addSupport(candidatesOf(pool, cutoff), leaders[0]!)).sort(byScore);
 }
@@ -77,7 +77,7 @@ export function fuse(pools: readonly Pool[], words: WordScores, limit: number, p
 function scorePool(pool: Pool, words: PoolWords, scales: Scales, period: Period | undefined): ScoredPool {
   const { catalog, meaning } = pool;
   const matching = words.matching.concat(
-    meaning?.nearest.filter((place) => words.held[place] === 0 && meaning.cosines[place]! >= LEAST_COSINE) ??
+    meaning?.measured.filter((place) => words.held[place] === 0 && meaning.cosines[place]! >= LEAST_COSINE) ??
       [],
   );
   // A long session holds more of any query's terms than a memory can, so a shelf is judged partly by its own best.
@@ -107,9 +107,7 @@ function scoreOwn({ catalog, meaning }: Pool, words: PoolWords, place: number, s
   }
   const role = catalog.roles[place];
   const cosine = meaning ? meaning.cosines[place]! : Number.NaN;
-  const byMeaning = Number.isNaN(cosine)
-    ? byWords
-    : Math.max(0, cosine || BEYOND_HORIZON * meaning!.horizon) / scales.cosine;
+  const byMeaning = Number.isNaN(cosine) ? byWords : Math.max(0, cosine) / scales.cosine;
   const fullness = role === TITLE ? 1 : Math.min(1, (1 + catalog.termCounts[place]! / FULL_TERMS) / 2);
   return (
     (WEIGHTS.meaning * byMeaning * fullness + WEIGHTS.words * byWords) *
@@ -144,18 +142,4 @@ function addSupport(candidates: Candidate[], best: number): Candidate[] {
 /** Of equals, the newer comes first. */
 function byScore(a: Candidate, b: Candidate): number {
   return b.score - a.score || b.pool.catalog.atMs[b.place]! - a.pool.catalog.atMs[a.place]!;
-}
-
-/** The `count` greatest values above 0, greatest first. */
-function greatest(lists: readonly Float32Array[], count: number): number[] {
-  const kept: number[] = [];
-  for (const list of lists) {
-    for (let at = 0; at < list.length; at++) {
-      const value = list[at]!;
-      if (value <= (kept[count - 1] ?? 0)) continue;
-      kept.splice(kept.findLastIndex((other) => other >= value) + 1, 0, value);
-      if (kept.length > count) kept.pop();
-    }
-  }
-  return kept;
 }

@@ -17,13 +17,10 @@ export interface Pool {
 }
 
 export interface Meaning {
-  /** Known for the nearest passages only; NaN for one that has no vector yet, and else 0. */
+  /** Exact for the `measured` places, and else estimated. NaN for a passage that has no vector. */
   cosines: Float32Array;
-  /** The places of the nearest passages. */
-  nearest: number[];
+  measured: number[];
   best: number;
-  /** The least of the known cosines, where there are more vectors than those. */
-  horizon: number;
 }
 
 export function openPlaces(shelf: Shelf, catalog: Catalog, request: FindRequest): Uint8Array {

@@ -3,36 +3,39 @@ import type { Database } from "bun:sqlite";
 
 import { type Catalog, type Columns, toCatalog } from "../rank/catalog";
 import { POSITIONS } from "../rank/pool";
+import { Recent } from "./recent";
 import { termPrefix } from "./shelves";
 
-const REMEMBERED_SHELVES = 24;
+const LONG_POSTINGS = 100;
+const KEPT_TERMS = 300;
 
-const remembered = new WeakMap<Database, Map<number, { removals: number; catalog: Catalog }>>();
+const remembered = new Recent<Catalog>();
+const keptPostings = new WeakMap<Catalog, Map<string, number[]>>();
 
 /** The same object comes back for as long as the shelf is unchanged. */
 export function readCatalog(db: Database, shelfKey: number): Catalog {
-  const shelves = remembered.get(db) ?? new Map<number, { removals: number; catalog: Catalog }>();
-  remembered.set(db, shelves);
   const removals =
     db
       .query<{ removals: number }, [number]>("SELECT removals FROM shelf_removals WHERE shelf = ?")
       .get(shelfKey)?.removals ?? 0;
-  const known = shelves.get(shelfKey)?.removals === removals ? shelves.get(shelfKey)!.catalog : undefined;
+  const known = remembered.get(db, shelfKey, removals);
   const added = readAfter(db, shelfKey, known?.ids.at(-1) ?? 0);
   const catalog = known ? joined(known, added) : toCatalog(added);
-
-  shelves.delete(shelfKey);
-  shelves.set(shelfKey, { removals, catalog });
-  if (shelves.size > REMEMBERED_SHELVES) shelves.delete(shelves.keys().next().value!);
+  remembered.set(db, shelfKey, removals, catalog);
   return catalog;
 }
 
-/** Where a term stands on a shelf, in the form of `Pool.postings`. */
-export function readPostings(db: Database, shelfKey: number, term: string): number[] {
-  const [[ids]] = db
+/** Where a term stands on a shelf, in the form of `Pool.postings`. Long lists are kept while the catalog is current. */
+export function readPostings(db: Database, shelfKey: number, catalog: Catalog, term: string): number[] {
+  const kept = keptPostings.get(catalog) ?? new Map<string, number[]>();
+  keptPostings.set(catalog, kept);
+  if (kept.has(term)) return kept.get(term)!;
+  const [[listed]] = db
     .query(`SELECT json_group_array(doc * ${POSITIONS} + offset) FROM passage_postings WHERE term = ?`)
     .values(termPrefix(shelfKey) + term) as [[string]];
-  return JSON.parse(ids);
+  const postings: number[] = JSON.parse(listed);
+  if (postings.length >= LONG_POSTINGS && kept.size < KEPT_TERMS) kept.set(term, postings);
+  return postings;
 }
 
 export function holdsAllTerms(db: Database, shelfKey: number, terms: readonly string[]): boolean {

@@ -10,13 +10,12 @@ import { openSqlite } from "./database";
 const BUSY_TIMEOUT_MS = 5000;
 
 /** Raised whenever the tables change, or what is embedded for a passage does. */
-const LAYOUT_VERSION = 1;
+const LAYOUT_VERSION = 2;
 
 /** What the vectors must have been made for. */
 export interface VectorStamp {
   storeId: string;
   model: string;
-  dimensions: number;
 }
 
 let current: { path: string; inode: number; vectors: Database } | undefined;
@@ -43,7 +42,7 @@ export function closeVectorFile(): void {
 }
 
 function isDamage(error: unknown): boolean {
-  // sqlite-vec reports a broken chunk as a plain error.
+  // sqlite-vec reports a broken vector as a plain error.
   return /^SQLITE_(CORRUPT|NOTADB|ERROR)/.test(errorCode(error) ?? "");
 }
 
@@ -65,7 +64,7 @@ function connect(paths: Paths, stamp: VectorStamp): Database {
   if (readStamp(vectors) !== wanted) {
     vectors
       .transaction(() => {
-        if (readStamp(vectors) !== wanted) createTables(vectors, wanted, stamp.dimensions);
+        if (readStamp(vectors) !== wanted) createTables(vectors, wanted);
       })
       .immediate();
   }
@@ -77,15 +76,15 @@ function readStamp(vectors: Database): string | undefined {
   return vectors.query<{ stamp: string }, []>("SELECT stamp FROM stamp").get()?.stamp;
 }
 
-function createTables(vectors: Database, stamp: string, dimensions: number): void {
-  // Each shelf takes at least one chunk, and many shelves are small.
+/** A search scans a shelf's signs, which lie together, and reads only the most promising vectors. */
+function createTables(vectors: Database, stamp: string): void {
   vectors.run(`
     DROP TABLE IF EXISTS stamp;
-    DROP TABLE IF EXISTS embedded;
+    DROP TABLE IF EXISTS signs;
     DROP TABLE IF EXISTS vectors;
     CREATE TABLE stamp (stamp TEXT NOT NULL);
-    CREATE TABLE embedded (shelf INTEGER, passage_id INTEGER, PRIMARY KEY (shelf, passage_id)) WITHOUT ROWID;
-    CREATE VIRTUAL TABLE vectors USING vec0 (shelf INTEGER PARTITION KEY, embedding INT8[${dimensions}], chunk_size=32);
+    CREATE TABLE signs (shelf INTEGER, passage_id INTEGER, bits BLOB, PRIMARY KEY (shelf, passage_id)) WITHOUT ROWID;
+    CREATE TABLE vectors (passage_id INTEGER PRIMARY KEY, embedding BLOB NOT NULL);
   `);
   vectors.query("INSERT INTO stamp VALUES (?)").run(stamp);
 }

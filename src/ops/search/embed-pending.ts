@@ -2,32 +2,22 @@
 import type { Database } from "bun:sqlite";
 import { existsSync } from "node:fs";
 
-import { DIMENSIONS, MODEL_ID } from "../../embed/model-id";
-import { type Catalog, isSaidAt, placeOf } from "../../rank/catalog";
+import { MODEL_ID } from "../../embed/model-id";
+import { isSaidAt, placeOf } from "../../rank/catalog";
 import { filledShelves, readCatalog } from "../../store/catalog";
 import { storeId } from "../../store/database";
 import { loadPassages } from "../../store/passages";
 import { shelfKey } from "../../store/shelves";
 import { withVectorFile } from "../../store/vector-file";
-import {
-  addVectors,
-  embeddedIds,
-  embeddedShelves,
-  removeVectors,
-  vectorsRevision,
-} from "../../store/vectors";
+import { addVectors, embeddedIds, embeddedShelves, removeVectors } from "../../store/vectors";
 import type { App } from "../app";
 
 const PAGE_PASSAGES = 48;
 
-export interface Backlog {
-  catalog: Catalog;
+interface Backlog {
   embeddedCount: number;
-  /** Places in the catalog. */
-  pending: number[];
+  pending: { id: number; atMs: number }[];
 }
-
-const backlogs = new WeakMap<Catalog, { vectors: Database; revision: string; backlog: Backlog }>();
 
 /** Embeds what has no vector, newest first, and gives how many that was. It stops where there is no model. */
 export async function embedPending(
@@ -36,10 +26,7 @@ export async function embedPending(
 ): Promise<number> {
   dropDeadVectors(app);
   const pending = filledShelves(app.db)
-    .map((key) => backlogOf(app, key))
-    .flatMap(({ catalog, pending }) =>
-      pending.map((place) => ({ id: catalog.ids[place]!, atMs: catalog.atMs[place]! })),
-    )
+    .flatMap((key) => backlogOf(app, key).pending)
     .sort((a, b) => b.atMs - a.atMs)
     .map((passage) => passage.id);
   for (let start = 0; start < pending.length; start += PAGE_PASSAGES) {
@@ -79,25 +66,16 @@ export function dropDeadVectors(app: App): void {
 }
 
 /** It does not make the vector file, so it also serves where sqlite-vec cannot run. */
-export function backlogOf(app: App, key: number, catalog: Catalog = readCatalog(app.db, key)): Backlog {
-  if (!existsSync(app.paths.vectors)) return compare(catalog, []);
-  return withVectors(app, (vectors) => {
-    const revision = vectorsRevision(vectors);
-    const known = backlogs.get(catalog);
-    if (known?.vectors === vectors && known.revision === revision) return known.backlog;
-    const backlog = compare(catalog, embeddedIds(vectors, key));
-    backlogs.set(catalog, { vectors, revision, backlog });
-    return backlog;
+function backlogOf(app: App, key: number): Backlog {
+  const catalog = readCatalog(app.db, key);
+  const embedded = new Set(
+    existsSync(app.paths.vectors) ? withVectors(app, (vectors) => embeddedIds(vectors, key)) : [],
+  );
+  const backlog: Backlog = { embeddedCount: 0, pending: [] };
+  catalog.ids.forEach((id, place) => {
+    if (embedded.has(id)) backlog.embeddedCount++;
+    else if (isSaidAt(catalog, place)) backlog.pending.push({ id, atMs: catalog.atMs[place]! });
   });
-}
-
-function compare(catalog: Catalog, embedded: readonly number[]): Backlog {
-  const backlog: Backlog = { catalog, embeddedCount: 0, pending: [] };
-  for (let place = 0, next = 0; place < catalog.ids.length; place++) {
-    while (next < embedded.length && embedded[next]! < catalog.ids[place]!) next++;
-    if (embedded[next] === catalog.ids[place]) backlog.embeddedCount++;
-    else if (isSaidAt(catalog, place)) backlog.pending.push(place);
-  }
   return backlog;
 }
 
@@ -116,9 +94,5 @@ export async function embedPassages(app: App, ids: readonly number[]): Promise<b
 }
 
 export function withVectors<Result>(app: App, use: (vectors: Database) => Result): Result {
-  return withVectorFile(
-    app.paths,
-    { storeId: storeId(app.db), model: MODEL_ID, dimensions: DIMENSIONS },
-    use,
-  );
+  return withVectorFile(app.paths, { storeId: storeId(app.db), model: MODEL_ID }, use);
 }

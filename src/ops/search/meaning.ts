@@ -1,28 +1,58 @@
 /** The half of a search that needs the vector file. A search by words alone never loads it. */
 import { logFailure } from "../../base/log";
 import type { Found } from "../../base/passage";
+import { DIMENSIONS } from "../../embed/model-id";
 import { placeOf } from "../../rank/catalog";
+import { greatestPlaces } from "../../rank/greatest";
 import type { Meaning, Pool } from "../../rank/pool";
+import { estimateCosines, signTable } from "../../rank/signs";
+import type { PoolWords, WordScores } from "../../rank/words";
+import { type ShelfSigns, signsOf } from "../../store/shelf-signs";
 import { shelfKey } from "../../store/shelves";
-import { nearestVectors } from "../../store/vectors";
+import { cosinesTo } from "../../store/vectors";
 import type { App } from "../app";
-import { backlogOf, embedPassages, withVectors } from "./embed-pending";
+import { embedPassages, withVectors } from "./embed-pending";
 
-const NEAREST_PASSAGES = 128;
+/** How many passages of a shelf get their exact cosine: the nearest by estimate, and the best by words. */
+const EXACT_NEAREST = 80;
+const EXACT_BY_WORDS = 40;
 
 /** About a tenth of a second of the model's time. */
 const FRESH_PASSAGES = 16;
 
 /** Gives each pool its cosines. Where the vector file cannot be used, the search goes on by words. */
-export async function addMeaning(app: App, pools: Pool[], vector: Float32Array): Promise<Found["meaning"]> {
+export async function addMeaning(
+  app: App,
+  pools: Pool[],
+  words: WordScores,
+  vector: Float32Array,
+  limit: number,
+): Promise<Found["meaning"]> {
+  const readAll = (): ShelfSigns[] =>
+    withVectors(app, (vectors) =>
+      pools.map(({ shelf, catalog }) => signsOf(vectors, shelfKey(shelf), catalog, DIMENSIONS)),
+    );
   try {
-    await embedFresh(app, pools);
-    const backlogs = pools.map((pool) => backlogOf(app, shelfKey(pool.shelf), pool.catalog));
-    pools.forEach((pool, at) => {
-      pool.meaning = meaningOf(app, pool, vector);
-      for (const place of backlogs[at]!.pending) pool.meaning.cosines[place] = Number.NaN;
+    let signs = readAll();
+    // A note that was just edited, or a memory just stored, is found by meaning at once.
+    const fresh = signs.flatMap(({ catalog, pending }, at) =>
+      pools[at]!.shelf.kind === "sessions"
+        ? []
+        : pending.slice(-FRESH_PASSAGES).map((place) => catalog.ids[place]!),
+    );
+    if (fresh.length > 0) {
+      await embedPassages(app, fresh.sort((a, b) => b - a).slice(0, FRESH_PASSAGES));
+      signs = readAll();
+    }
+    const table = signTable(vector);
+    withVectors(app, (vectors) => {
+      pools.forEach((pool, at) => {
+        const cosines = estimateCosines(signs[at]!, pool.open, table);
+        const exact = shortlist(cosines, words.pools[at]!, limit).map((place) => pool.catalog.ids[place]!);
+        pool.meaning = refine(pool, cosines, cosinesTo(vectors, vector, exact));
+      });
     });
-    return backlogs.some(({ pending }) => pending.length > 0) ? "some" : "all";
+    return signs.some(({ pending }) => pending.length > 0) ? "some" : "all";
   } catch (error) {
     logFailure(app.paths, "search by meaning", error, app.redact);
     for (const pool of pools) pool.meaning = undefined;
@@ -30,30 +60,18 @@ export async function addMeaning(app: App, pools: Pool[], vector: Float32Array):
   }
 }
 
-/** A note that was just edited, or a memory just stored, is found by meaning at once. */
-async function embedFresh(app: App, pools: readonly Pool[]): Promise<void> {
-  const ids = pools
-    .filter(({ shelf }) => shelf.kind !== "sessions")
-    .flatMap(({ shelf, catalog }) =>
-      backlogOf(app, shelfKey(shelf), catalog).pending.map((place) => catalog.ids[place]!),
-    );
-  if (ids.length > 0) await embedPassages(app, ids.sort((a, b) => b - a).slice(0, FRESH_PASSAGES));
+function shortlist(estimates: Float32Array, words: PoolWords, limit: number): number[] {
+  const nearest = greatestPlaces(estimates, Math.max(EXACT_NEAREST, 2 * limit));
+  return [...new Set([...nearest, ...greatestPlaces(words.passages, EXACT_BY_WORDS)])];
 }
 
-function meaningOf(app: App, { shelf, catalog, open }: Pool, vector: Float32Array): Meaning {
-  const among = open.includes(0) ? catalog.ids.filter((_, place) => open[place]) : undefined;
-  const nearest = withVectors(app, (vectors) =>
-    nearestVectors(vectors, shelfKey(shelf), vector, NEAREST_PASSAGES, among),
-  );
-  const cosines = new Float32Array(open.length);
-  const places: number[] = [];
-  for (const { passageId, cosine } of nearest) {
-    // A removed passage keeps its vector until the next catch up.
+function refine({ catalog }: Pool, cosines: Float32Array, exact: readonly [number, number][]): Meaning {
+  const meaning: Meaning = { cosines, measured: [], best: 0 };
+  for (const [passageId, cosine] of exact) {
     const place = placeOf(catalog, passageId);
-    if (place < 0) continue;
     cosines[place] = cosine;
-    places.push(place);
+    meaning.measured.push(place);
+    meaning.best = Math.max(meaning.best, cosine);
   }
-  const horizon = nearest.length === NEAREST_PASSAGES ? nearest.at(-1)!.cosine : 0;
-  return { cosines, nearest: places, best: cosines[places[0]!] ?? 0, horizon };
+  return meaning;
 }

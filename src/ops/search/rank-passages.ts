@@ -20,17 +20,20 @@ export async function rankPassages(app: App, request: FindRequest): Promise<Foun
   const text = boundQuery(request.query);
   const query = parseQuery(text);
   const pools = request.shelves.flatMap((shelf): Pool[] => {
-    const key = shelfKey(shelf);
-    const catalog = readCatalog(app.db, key);
+    const catalog = readCatalog(app.db, shelfKey(shelf));
     const open = openPlaces(shelf, catalog, request);
-    if (!open.includes(1)) return [];
-    return [{ shelf, catalog, open, postings: query.terms.map((term) => readPostings(app.db, key, term)) }];
+    return open.includes(1) ? [{ shelf, catalog, open, postings: [] }] : [];
   });
   if (pools.length === 0) return { matches: [], meaning: "all" };
 
-  const vector = await app.embed(text);
-  const meaning = vector ? await (await import("./meaning")).addMeaning(app, pools, vector) : "none";
+  const embedding = app.embed(text);
+  for (const pool of pools)
+    pool.postings = query.terms.map((term) => readPostings(app.db, shelfKey(pool.shelf), pool.catalog, term));
   const words = scoreWords(pools, query);
+  const vector = await embedding;
+  const meaning = vector
+    ? await (await import("./meaning")).addMeaning(app, pools, words, vector, request.limit)
+    : "none";
   const candidates = fuse(pools, words, request.limit, periodOf(text, Date.now()));
   if (!request.withEvidence) return { matches: loadMatches(app, candidates, request), meaning };
 

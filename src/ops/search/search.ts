@@ -102,7 +102,7 @@ function withLaterWords(app: App, matches: readonly WeighedMatch[], query: strin
     const older = { ...match, labels: [...match.labels, label] };
     if (shownIds.has(later.id)) return older;
     shownIds.add(later.id);
-    return [{ ...later, score: match.score, labels: checkPassage(app, later).labels }, older];
+    return [older, { ...later, score: match.score, labels: checkPassage(app, later).labels }];
   });
 }
 
