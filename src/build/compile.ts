@@ -39,6 +39,8 @@ export async function compile(target: Target, outfile: string): Promise<string[]
         // Hooks run inside whatever repository the user cloned, whose files must not configure us.
         autoloadBunfig: false,
         autoloadDotenv: false,
+        // A hook ends before compiling its code would pay. Every other entry sets this back.
+        jitPolicy: 50,
         ...TRIM,
       },
     });

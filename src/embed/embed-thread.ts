@@ -10,6 +10,8 @@ export interface ThreadRequest {
 
 export type ThreadReply = { vector: Float32Array } | { failure: string };
 
+Bun.unsafe.setJITPolicy(1);
+
 addEventListener("message", async ({ data }: MessageEvent<ThreadRequest>) => {
   const reply: ThreadReply = await embedHere(data.paths, data.text).then(
     (vector) => ({ vector }),

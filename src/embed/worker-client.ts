@@ -1,5 +1,3 @@
-import { hostname } from "node:os";
-
 import type { Paths } from "../base/paths";
 import { BUILD } from "../base/version";
 import { messageReceiver, messageSender } from "./message";
@@ -29,6 +27,7 @@ export async function askWorker<Method extends WorkerMethod>(
 export async function wakeWorker(paths: Paths): Promise<void> {
   if (process.env.KEEPSAKE_WORKER === "off") return;
   if (await askWorker(paths, "catch-up", null, WAKE_WAIT_MS)) return;
+  // If a worker is only busy, the new one finds that out and leaves. If it is hung, the new one replaces it.
   Bun.spawn(workerCommand(), {
     // Staying in the user's folder would keep it from being removed or unmounted.
     cwd: paths.home,
@@ -54,7 +53,7 @@ export async function stopWorker(paths: Paths): Promise<void> {
   if ((await exchange(paths, request, STOP_WAIT_MS)) !== "silent") return;
   // The connection was taken, so the process that wrote the record is still alive.
   const record = readWorkerRecord(paths);
-  if (record?.host !== hostname()) return;
+  if (record?.host !== (await import("node:os")).hostname()) return;
   process.kill(record.pid, "SIGKILL");
   await exchange(paths, request, STOP_WAIT_MS);
 }

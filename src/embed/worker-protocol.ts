@@ -1,4 +1,5 @@
 /** A connection carries one request and one reply, each a line of JSON. */
+import type { RecallRequest, Verdict } from "../base/offer";
 import type { FindRequest, Found } from "../base/passage";
 
 export interface WorkerStatus {
@@ -12,12 +13,14 @@ export interface WorkerStatus {
 /** Everything that the worker can be asked. Each row has its handler in `worker/handlers.ts`. */
 export interface WorkerMethods {
   find: { input: FindRequest; output: Found };
+  /** What bears on a prompt, if anything does. */
+  recall: { input: RecallRequest; output: Verdict };
   /** Null where the model cannot run. */
   embed: { input: string; output: number[] | null };
   /** Answers at once, and catches up shortly after. */
   "catch-up": { input: null; output: true };
   status: { input: null; output: WorkerStatus };
-  /** Ends the worker's catching up, for a caller that is about to do it at full speed. */
+  /** Interrupts the worker's catching up, for a caller that is about to do it at full speed. */
   "give-way": { input: null; output: true };
   /** Has no reply: the connection closes as the worker ends. */
   stop: { input: null; output: never };

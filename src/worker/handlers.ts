@@ -1,6 +1,7 @@
 import { VERSION } from "../base/version";
 import type { WorkerInput, WorkerMethod, WorkerOutput } from "../embed/worker-protocol";
 import type { App } from "../ops/app";
+import { recallFor } from "../ops/injections/recall";
 import { rankPassages } from "../ops/search/rank-passages";
 import type { Backlog } from "./backlog";
 
@@ -19,6 +20,7 @@ type Handlers = {
 
 const HANDLERS: Handlers = {
   find: ({ app }, request) => rankPassages(app, request),
+  recall: ({ app }, request) => recallFor(app, request),
   async embed({ app }, text) {
     const vector = await app.embed(text);
     return vector ? [...vector] : null;
@@ -29,6 +31,8 @@ const HANDLERS: Handlers = {
   },
   async "give-way"({ backlog }) {
     await backlog.cancel();
+    // The caller may not do all of it. The next run waits for the locks that the caller is about to take.
+    backlog.request();
     return true;
   },
   status: async ({ backlog }) => ({
