@@ -1,4 +1,3 @@
-import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 
 /** Where keepsake keeps things. */
@@ -15,8 +14,14 @@ export interface Paths {
   runtime: string;
 }
 
+export function homeFolder(): string {
+  if (process.platform !== "win32" && process.env.HOME) return process.env.HOME;
+  // Loaded only here, because it would cost every hook time.
+  return process.getBuiltinModule("node:os").homedir();
+}
+
 export function keepsakeHome(): string {
-  return resolve(process.env.KEEPSAKE_HOME || join(homedir(), ".keepsake"));
+  return resolve(process.env.KEEPSAKE_HOME || join(homeFolder(), ".keepsake"));
 }
 
 /** `configuredDatabase` is the `database` setting, which `KEEPSAKE_DB` overrides. */
@@ -37,5 +42,5 @@ export function resolvePaths(configuredDatabase?: string): Paths {
 
 /** A settings file has no shell to expand `~`. */
 export function expandHome(path: string): string {
-  return path === "~" || path.startsWith("~/") ? join(homedir(), path.slice(1)) : path;
+  return path === "~" || path.startsWith("~/") ? join(homeFolder(), path.slice(1)) : path;
 }

@@ -9,3 +9,6 @@ export type Redact = (text: string) => Redacted;
 export function reshape(text: Redacted, change: (text: string) => string): Redacted {
   return change(text) as Redacted;
 }
+
+/** Raise it when a rule in `redact/` changes, so that what is already stored is redacted again. */
+export const REDACTION_VERSION = 1;

@@ -7,9 +7,6 @@ import { privateKeys } from "./private-keys";
 import { MASK, maskSpans, type Rule, type Span } from "./spans";
 import { tokens } from "./tokens";
 
-/** Raise it when a rule changes, so that what is already stored is redacted again. */
-export const REDACTION_VERSION = 1;
-
 /** A mask can change how its neighbours read, so a text is redacted until it stays the same. */
 const MAX_PASSES = 8;
 

@@ -1,5 +1,5 @@
+import { REDACTION_VERSION } from "../../base/redacted";
 import type { Settings } from "../../base/setting-keys";
-import { REDACTION_VERSION } from "../../redact/redact";
 
 /** Raise it when notes are read or cut in another way, so that they are indexed again. */
 const READING_VERSION = 1;

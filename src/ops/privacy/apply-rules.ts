@@ -1,7 +1,7 @@
 /** Applies new redaction rules to what was stored under the old ones. */
-import type { Redact } from "../../base/redacted";
+import { type Redact, REDACTION_VERSION } from "../../base/redacted";
 import type { Session } from "../../base/turn";
-import { createRedactor, REDACTION_VERSION } from "../../redact/redact";
+import { createRedactor } from "../../redact/redact";
 import { readFact, write, writeFact } from "../../store/database";
 import { replaceTurnText, sessionsIn } from "../../store/erasure";
 import { allNoteFolders, deleteAllNotes } from "../../store/notes";
