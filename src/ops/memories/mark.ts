@@ -4,6 +4,7 @@ import * as z from "zod";
 import { UserError } from "../../base/errors";
 import type { Caller } from "../../base/memory";
 import type { App } from "../app";
+import { isHitId, rateHit } from "../injections/rate-hit";
 import { type Changed, changeMemories, revise } from "./change";
 import { Names, Reference } from "./inputs";
 import { findMemory, requireActive, requireMemory } from "./reach";
@@ -16,21 +17,24 @@ export const ArchiveInput = z.object({
   restore: z.boolean().default(false).describe("Bring it back"),
 });
 
-/** Rates those that it finds, and fails only when it finds none. */
+/** Rates the memories, and the hits of other kinds, that it finds. It fails only when it finds none. */
 export function rate(
   app: App,
   input: z.output<typeof RateInput>,
   caller: Caller = "person",
-): Changed & { unknown: string[] } {
-  const references = input.mnemonic ? [input.mnemonic, ...input.mnemonics] : input.mnemonics;
-  if (references.length === 0) {
+): Changed & { hits: string[]; unknown: string[] } {
+  const named = input.mnemonic ? [input.mnemonic, ...input.mnemonics] : input.mnemonics;
+  if (named.length === 0) {
     throw new UserError("No memory was named.", { remedy: "Give `mnemonic` or `mnemonics`." });
   }
+  const hits = named.filter((reference) => isHitId(reference) && !findMemory(app, reference, caller));
+  const references = named.filter((reference) => !hits.includes(reference));
   let unknown: string[] = [];
   const changed = changeMemories(app, "rate", caller, () => {
+    for (const id of hits) rateHit(app, id, input.useful);
     const found = references.map((reference) => findMemory(app, reference, caller));
     unknown = references.filter((_, at) => !found[at]);
-    if (unknown.length === references.length) requireMemory(app, references[0]!, caller);
+    if (unknown.length === named.length) requireMemory(app, references[0]!, caller);
     const counter = input.useful ? "usefulCount" : "notUsefulCount";
     const distinct = new Map(found.flatMap((memory) => (memory ? [[memory.id, memory] as const] : [])));
     return [...distinct.values()].map((before) => ({
@@ -38,7 +42,7 @@ export function rate(
       after: { ...before, [counter]: before[counter] + 1 },
     }));
   });
-  return { ...changed, unknown };
+  return { ...changed, hits, unknown };
 }
 
 export function pin(app: App, input: z.output<typeof PinInput>): Changed {

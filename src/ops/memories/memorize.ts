@@ -3,11 +3,12 @@ import * as z from "zod";
 import { UserError } from "../../base/errors";
 import { type Caller, distinctLinks, type Link, type Memory } from "../../base/memory";
 import { GLOBAL_OWNER } from "../../base/passage";
+import { DUPLICATE_COSINE } from "../../rank/likeness";
 import { memoryByName } from "../../store/memories";
 import { type App, requireWritable } from "../app";
 import { changeMemories, newMemory, revise } from "./change";
 import { Names } from "./inputs";
-import { DUPLICATE_COSINE, findNeighbours } from "./neighbours";
+import { findNeighbours } from "./neighbours";
 import { ownerFor, ownerName } from "./reach";
 import { prepareText } from "./text";
 

@@ -6,6 +6,7 @@ import { writeIfFree } from "../../store/if-free";
 import { taggedRowIds } from "../../store/memories";
 import { countRecalls } from "../../store/memory-writes";
 import type { App } from "../app";
+import { describeDrift, fileDrift } from "../injections/drift";
 import { find } from "../search/find";
 import type { Described } from "./describe";
 import { Names } from "./inputs";
@@ -52,10 +53,21 @@ export async function recall(
   const recalled = weighMemories(app, matches, owners)
     .filter((match) => match.score >= (input.min_score ?? 0))
     .slice(0, input.limit)
-    .map(({ memory, score, cosine, labels }) => ({ memory: memory!, score, cosine, labels }));
+    .map(({ memory, score, cosine, labels }) => ({
+      memory: memory!,
+      score,
+      cosine,
+      labels: [...labels, ...driftOf(app, memory!)],
+    }));
   if (app.mode === "on" && recalled.length > 0) {
     const rowIds = recalled.map(({ memory }) => memory.rowId);
     writeIfFree(app.db, () => countRecalls(app.db, rowIds, Date.now()));
   }
   return recalled;
+}
+
+/** What became of the files that it names. Only this project's can be checked. */
+function driftOf(app: App, memory: Described): string[] {
+  if (memory.ownerId !== app.project.rowId) return [];
+  return fileDrift(app, memory.content, memory.updatedAtMs).map(describeDrift);
 }

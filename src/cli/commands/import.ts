@@ -1,0 +1,36 @@
+import { defineCommand } from "citty";
+
+import { parallelEmbedder } from "../../embed/parallel-embedder";
+import { ImportInput, importPath } from "../../ops/memories/import";
+import { summariseImport } from "../../ops/memories/report";
+import { embedMemories } from "../../ops/memories/vectors";
+import { openCommandApp } from "../app";
+import { isGlobal, JSON_FLAG, SCOPE_FLAGS } from "../memory-arguments";
+import { printJson } from "../output";
+import { progressBar } from "../progress";
+import { tellChange } from "../tell-change";
+
+export default defineCommand({
+  meta: { description: "Read Markdown files, a trivia.db or a .recall folder" },
+  args: {
+    path: { type: "positional", description: "The folder or file, which is only read" },
+    "dry-run": { type: "boolean", description: "Say what would change" },
+    ...SCOPE_FLAGS,
+    json: JSON_FLAG,
+  },
+  async run({ args }) {
+    const input = ImportInput.parse({
+      directory: args.path,
+      dry_run: args["dry-run"],
+      global: isGlobal(args),
+    });
+    using app = openCommandApp({ embedder: parallelEmbedder });
+    const report = await importPath(app, input);
+    if (report.change) {
+      using bar = progressBar();
+      await embedMemories(app, (done, total) => bar.show({ step: "embedding", done, total }));
+    }
+    if (args.json) printJson(report);
+    await tellChange(app, report, summariseImport(report));
+  },
+});

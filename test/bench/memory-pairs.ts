@@ -1,0 +1,193 @@
+// Model-labelled pairs of short memories, as [title, content, title, content].
+export const SAME_FACT = [
+  [
+    "Package manager",
+    "Use pnpm, never npm, in this repository.",
+    "Use pnpm",
+    "This repo uses pnpm instead of npm.",
+  ],
+  [
+    "Dev server port",
+    "The dev server listens on port 4010.",
+    "Local port",
+    "Locally the development server runs on port 4010.",
+  ],
+  [
+    "Release steps",
+    "Bump the version, tag the commit, then publish from CI.",
+    "How to release",
+    "To release, bump the version, tag it and let CI publish.",
+  ],
+  [
+    "No Friday deploys",
+    "Never deploy on a Friday, since nobody is on call.",
+    "Deploy timing",
+    "Do not deploy on Fridays because there is no on-call cover.",
+  ],
+  [
+    "Database choice",
+    "Orders are stored in PostgreSQL 16.",
+    "Which database",
+    "We use Postgres 16 for orders.",
+  ],
+  [
+    "Commit style",
+    "Write commit subjects in the imperative, under 60 characters.",
+    "Commit messages",
+    "Commit subject lines are imperative and shorter than 60 characters.",
+  ],
+  [
+    "Money",
+    "Keep all amounts in integer cents.",
+    "Amounts in cents",
+    "Money amounts are stored as integer cents, never floats.",
+  ],
+  [
+    "Flaky checkout test",
+    "The checkout test fails when the clock passes midnight UTC.",
+    "Checkout test flake",
+    "checkout.test.ts is flaky around midnight UTC.",
+  ],
+  [
+    "API rate limit",
+    "The public API allows 100 requests a minute for each key.",
+    "Rate limiting",
+    "Each API key is limited to 100 requests per minute.",
+  ],
+  [
+    "Running tests",
+    "Run the tests with make test, which starts Redis first.",
+    "Test command",
+    "Use make test to run the test suite; it starts Redis.",
+  ],
+  [
+    "Logging rule",
+    "Never log e-mail addresses or card numbers.",
+    "What not to log",
+    "Card numbers and emails must stay out of the logs.",
+  ],
+  [
+    "Nightly backup",
+    "The backup job runs at 02:00 and uploads to cold storage.",
+    "Backup schedule",
+    "Backups run nightly at 02:00 and go to cold storage.",
+  ],
+  [
+    "Session expiry",
+    "Login sessions expire after 30 days.",
+    "Session lifetime",
+    "A user's session lasts for 30 days after login.",
+  ],
+  [
+    "Migrations",
+    "Apply migrations before starting the new build.",
+    "Schema migration order",
+    "Run the schema migrations first, then start the new build.",
+  ],
+  ["Indentation", "The user prefers tabs to spaces.", "Tabs not spaces", "Indent with tabs, not spaces."],
+  [
+    "Image uploads",
+    "Uploaded images are resized to 1600 pixels wide by the worker.",
+    "Resizing uploads",
+    "The worker scales uploaded images down to a width of 1600 px.",
+  ],
+];
+
+export const SAME_SUBJECT = [
+  [
+    "Package manager",
+    "Use pnpm, never npm, in this repository.",
+    "pnpm workspaces",
+    "Each app is a pnpm workspace under apps/.",
+  ],
+  [
+    "Dev server port",
+    "The dev server listens on port 4010.",
+    "Dev server restart",
+    "Restart the dev server after changing vite.config.ts.",
+  ],
+  [
+    "Release steps",
+    "Bump the version, tag the commit, then publish from CI.",
+    "Release rollback",
+    "To roll back a release, publish the previous tag again.",
+  ],
+  [
+    "No Friday deploys",
+    "Never deploy on a Friday, since nobody is on call.",
+    "Deploy approval",
+    "A production deploy needs a second person's approval.",
+  ],
+  [
+    "Database choice",
+    "Orders are stored in PostgreSQL 16.",
+    "Orders index",
+    "The orders table in PostgreSQL needs its index on customer_id.",
+  ],
+  [
+    "Commit style",
+    "Write commit subjects in the imperative, under 60 characters.",
+    "Commit body",
+    "A commit message's body says why the change was made.",
+  ],
+  [
+    "Money",
+    "Keep all amounts in integer cents.",
+    "Rounding tax",
+    "Round tax amounts to whole cents on each line, not on the total.",
+  ],
+  [
+    "Flaky checkout test",
+    "The checkout test fails when the clock passes midnight UTC.",
+    "Checkout test data",
+    "The checkout test needs the seeded coupon SPRING.",
+  ],
+  [
+    "API rate limit",
+    "The public API allows 100 requests a minute for each key.",
+    "API keys",
+    "Public API keys are made in the dashboard and can be revoked.",
+  ],
+  [
+    "Running tests",
+    "Run the tests with make test, which starts Redis first.",
+    "Redis in tests",
+    "Tests flush Redis between files, so never point them at a shared one.",
+  ],
+  [
+    "Logging rule",
+    "Never log e-mail addresses or card numbers.",
+    "Log format",
+    "Logs are JSON lines with a request id.",
+  ],
+  [
+    "Nightly backup",
+    "The backup job runs at 02:00 and uploads to cold storage.",
+    "Restoring a backup",
+    "Restoring a backup from cold storage takes about four hours.",
+  ],
+  [
+    "Session expiry",
+    "Login sessions expire after 30 days.",
+    "Session store",
+    "Login sessions are kept in Redis, keyed by a hashed cookie.",
+  ],
+  [
+    "Migrations",
+    "Apply migrations before starting the new build.",
+    "Editing migrations",
+    "Never edit a migration that has been released.",
+  ],
+  [
+    "Indentation",
+    "The user prefers tabs to spaces.",
+    "Line width",
+    "The formatter wraps lines at 100 columns.",
+  ],
+  [
+    "Image uploads",
+    "Uploaded images are resized to 1600 pixels wide by the worker.",
+    "Upload limit",
+    "An uploaded image may be at most 10 MB.",
+  ],
+];
