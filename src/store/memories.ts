@@ -131,6 +131,18 @@ export function linkedMemories(db: Database, memory: Memory, owners: readonly nu
     .filter((linked) => owners.includes(linked.ownerId));
 }
 
+/** The active memories of `owners` that supersede one. */
+export function successorRowIds(db: Database, rowId: number, owners: readonly number[]): number[] {
+  return db
+    .query(
+      `SELECT row_id FROM memory_links CROSS JOIN memories ON row_id = source_row_id
+       WHERE target_id = (SELECT id FROM memories WHERE row_id = ?) AND type = 'supersedes'
+         AND status = 'active' AND owner_id ${IN_LIST}`,
+    )
+    .values(rowId, JSON.stringify(owners))
+    .flat() as number[];
+}
+
 const ORDERS = {
   updated: "updated_at_ms DESC",
   created: "created_at_ms DESC",

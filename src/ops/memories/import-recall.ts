@@ -65,8 +65,10 @@ function sessionIdOf(start: string): string {
 
 /** The sessions that the agent's own transcripts tell better, and those that must stay out. */
 async function transcriptIds(app: App): Promise<string[]> {
-  const found = (await allAgents()).flatMap((agent) => agent.transcripts.find(agent.configFolder()));
-  return [...found.map(({ sessionId }) => sessionId), ...readLedger(app.paths).tombstones];
+  const found = await Promise.all(
+    (await allAgents()).map(async (agent) => (await agent.transcripts()).find(agent.configFolder())),
+  );
+  return [...found.flat().map(({ sessionId }) => sessionId), ...readLedger(app.paths).tombstones];
 }
 
 function readHistory(path: string): Map<string, Turn[]> {

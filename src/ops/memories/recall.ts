@@ -1,9 +1,9 @@
 import * as z from "zod";
 
 import type { Caller } from "../../base/memory";
-import type { FindRequest } from "../../base/passage";
+import type { FindRequest, Match } from "../../base/passage";
 import { writeIfFree } from "../../store/if-free";
-import { taggedRowIds } from "../../store/memories";
+import { successorRowIds, taggedRowIds } from "../../store/memories";
 import { countRecalls } from "../../store/memory-writes";
 import type { App } from "../app";
 import { describeDrift, fileDrift } from "../injections/drift";
@@ -42,15 +42,18 @@ export async function recall(
   const owners = visibleOwners(app, input.all);
   const tagged = (tags: string[]): FindRequest["only"] =>
     tags.length > 0 ? { memories: taggedRowIds(app.db, owners, tags) } : undefined;
+  const [only, except] = [tagged(input.tags), tagged(input.exclude_tags)];
   const { matches } = await find(app, {
     query: input.query,
     shelves: owners.map((ownerId) => ({ kind: "memories", ownerId })),
     limit: input.limit + SPARE_MATCHES,
-    only: tagged(input.tags),
-    except: tagged(input.exclude_tags),
+    only,
+    except,
     perSource: 1,
   });
-  const recalled = weighMemories(app, matches, owners)
+  const passes = (rowId: number): boolean =>
+    (only?.memories?.includes(rowId) ?? true) && !except?.memories?.includes(rowId);
+  const recalled = weighMemories(app, withSuccessors(app, matches, owners, passes), owners)
     .filter((match) => match.score >= (input.min_score ?? 0))
     .slice(0, input.limit)
     .map(({ memory, score, cosine, labels }) => ({
@@ -64,6 +67,23 @@ export async function recall(
     writeIfFree(app.db, () => countRecalls(app.db, rowIds, Date.now()));
   }
   return recalled;
+}
+
+/** A successor comes along even if it shares no word with the query. Weighing gives it its score. */
+function withSuccessors(
+  app: App,
+  matches: readonly Match[],
+  owners: readonly number[],
+  passes: (rowId: number) => boolean,
+): Match[] {
+  const bySource = new Map(matches.map((match) => [match.sourceId, match]));
+  for (const match of bySource.values()) {
+    for (const sourceId of successorRowIds(app.db, match.sourceId, owners)) {
+      if (!bySource.has(sourceId) && passes(sourceId))
+        bySource.set(sourceId, { ...match, sourceId, score: 0, cosine: undefined });
+    }
+  }
+  return [...bySource.values()];
 }
 
 /** What became of the files that it names. Only this project's can be checked. */

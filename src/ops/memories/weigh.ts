@@ -8,7 +8,7 @@ import { visibleOwners } from "./reach";
 
 /** Each is the greatest share of its own score that a memory gains or loses, so none lifts a poor match far. */
 const WEIGHTS = { rating: 0.2, tags: 0.2, links: 0.03, superseded: 0.15 };
-const JUST_BELOW = 0.99;
+const JUST_ABOVE = 1.01;
 
 export interface WeighedMatch extends Match {
   labels: string[];
@@ -31,7 +31,7 @@ export function weighMemories(
   const plain = bestScores(found);
   const boosted = new Set(app.settings["recall.tags"].map(nameKey));
   for (const match of found) if (match.memory) match.score *= factorOf(match.memory, plain, boosted);
-  keepBelowSuccessors(found);
+  liftSuccessors(found);
   return found.sort((a, b) => b.score - a.score);
 }
 
@@ -44,16 +44,16 @@ function factorOf(memory: Described, scores: Map<number, number>, boosted: Set<s
   return 1 + WEIGHTS.rating * rating + WEIGHTS.tags * tags + WEIGHTS.links * links - superseded;
 }
 
-/** Each pass settles one more step of a chain. The passes are counted, because an import may bring a ring. */
-function keepBelowSuccessors(matches: readonly WeighedMatch[]): void {
+/** What matches an outdated fact is a question for its successor. Passes are counted, since an import may bring a ring. */
+function liftSuccessors(matches: readonly WeighedMatch[]): void {
   const superseded = matches.filter((match) => match.memory && successorsOf(match.memory).length > 0);
+  const byRowId = Map.groupBy(matches, (match) => match.memory?.rowId);
   for (let pass = 0; pass < superseded.length; pass++) {
-    const scores = bestScores(matches);
-    for (const match of superseded) {
-      const ceilings = successorsOf(match.memory!).map(
-        ({ rowId }) => (scores.get(rowId) ?? Infinity) * JUST_BELOW,
-      );
-      match.score = Math.min(match.score, ...ceilings);
+    for (const { memory, score } of superseded) {
+      for (const { rowId } of successorsOf(memory!)) {
+        const [successor] = byRowId.get(rowId) ?? [];
+        if (successor && successor.score <= score) successor.score = score * JUST_ABOVE;
+      }
     }
   }
 }

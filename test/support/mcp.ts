@@ -1,0 +1,32 @@
+// The official client, talking to the binary.
+import { Client } from "@modelcontextprotocol/client";
+import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
+
+export async function connectMcp(binary: string, cwd: string, env: Record<string, string>) {
+  const client = new Client({ name: "test", version: "1" });
+  const transport = new StdioClientTransport({ command: binary, args: ["mcp"], cwd, env });
+  await client.connect(transport);
+
+  async function attempt(name: string, input: Record<string, unknown> = {}) {
+    const result = await client.callTool({ name, arguments: input });
+    return { text: (result.content as { text: string }[])[0]!.text, isError: Boolean(result.isError) };
+  }
+
+  return {
+    client,
+    pid: transport.pid!,
+    /** The reply of a call that must succeed. */
+    async call(name: string, input?: Record<string, unknown>) {
+      const { text, isError } = await attempt(name, input);
+      if (isError) throw new Error(`${name} failed: ${text}`);
+      return text;
+    },
+    /** The reply of a call that must fail. */
+    async refusal(name: string, input?: Record<string, unknown>) {
+      const { text, isError } = await attempt(name, input);
+      if (!isError) throw new Error(`${name} succeeded: ${text}`);
+      return text;
+    },
+    [Symbol.asyncDispose]: () => client.close(),
+  };
+}
