@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test";
 
-import fc from "fast-check";
+import * as fc from "fast-check";
 
 import { errorLines, isSameError, steadyPart } from "../src/rank/error-lines";
 import { excerpt, shareOut } from "../src/rank/excerpt";

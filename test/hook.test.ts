@@ -3,7 +3,7 @@ import { expect, test } from "bun:test";
 import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 
-import fc from "fast-check";
+import * as fc from "fast-check";
 
 import { fence, FENCE_CHARS } from "../src/base/fence";
 import { BINARY, tempHome } from "./support/home";
