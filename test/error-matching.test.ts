@@ -7,25 +7,51 @@ import { excerpt, shareOut } from "../src/rank/excerpt";
 import { findWayPast } from "../src/rank/way-past";
 
 test.each([
-  ["src/a.ts(10,5): error TS2345: Argument of type 'Cart' is wrong", "lib/deep/b.ts(7,31): error TS2345: Argument of type 'Cart' is wrong", true],
-  ["2026-01-02T10:00:01Z ERROR pool exhausted after 30.2s (pid 81)", "2026-03-11T23:41:09Z ERROR pool exhausted after 5s (pid 9120)", true],
-  ["\x1b[31mError: EACCES: permission denied, open '/home/a/x.log'\x1b[0m", "Error: EACCES: permission denied, open 'C:\\logs\\y.log'", true],
+  [
+    "src/a.ts(10,5): error TS2345: Argument of type 'Cart' is wrong",
+    "lib/deep/b.ts(7,31): error TS2345: Argument of type 'Cart' is wrong",
+    true,
+  ],
+  [
+    "2026-01-02T10:00:01Z ERROR pool exhausted after 30.2s (pid 81)",
+    "2026-03-11T23:41:09Z ERROR pool exhausted after 5s (pid 9120)",
+    true,
+  ],
+  [
+    "\x1b[31mError: EACCES: permission denied, open '/home/a/x.log'\x1b[0m",
+    "Error: EACCES: permission denied, open 'C:\\logs\\y.log'",
+    true,
+  ],
   ["fatal: bad object 3f9a2c1d", "fatal: bad object 00ab77e9f2", true],
   ["a.go:1:2: undefined: agent", "a.go:1:2: undefined: paths", false],
   ["Error: Cannot find module 'left-pad'", "Error: Cannot find module 'zod'", false],
   ["Error: Cannot find module '@shop/cart'", "Error: Cannot find module '@shop/auth'", false],
   ["Error: connect ECONNREFUSED 127.0.0.1:5432", "Error: connect ECONNREFUSED 127.0.0.1:6379", false],
   ["gh: request failed (HTTP 404)", "gh: request failed (HTTP 500)", false],
-  ["Exit code 1\n2 tests failed\nerror: script \"test\" exited with code 1", "Exit code 1\n2 tests failed\nerror: script \"test\" exited with code 1", false],
+  [
+    'Exit code 1\n2 tests failed\nerror: script "test" exited with code 1',
+    'Exit code 1\n2 tests failed\nerror: script "test" exited with code 1',
+    false,
+  ],
 ])("%j and %j are one error: %p", (now, then, same) => {
   expect(isSameError(errorLines(now), errorLines(then))).toBe(same);
   if (same) expect(then).toContain(steadyPart(errorLines(now)[0]!));
 });
 
 test.each([
-  ["npm install", "npm install --legacy-peer-deps", "npm error ERESOLVE unable to resolve dependency tree", true],
+  [
+    "npm install",
+    "npm install --legacy-peer-deps",
+    "npm error ERESOLVE unable to resolve dependency tree",
+    true,
+  ],
   ["python build.py", "python3 build.py", "sh: python: command not found", true],
-  ["npm test", "NODE_OPTIONS=--openssl-legacy-provider npm test", "Error: digital envelope unsupported", true],
+  [
+    "npm test",
+    "NODE_OPTIONS=--openssl-legacy-provider npm test",
+    "Error: digital envelope unsupported",
+    true,
+  ],
   ["npm test", "npm test -- cart.test.ts", "TypeError: total is not a function", false],
   ["go test ./...", "go test ./... -run TestCart", "panic: nil map", false],
   ["npm run build", "npm run lint", "error: build target missing", false],
@@ -37,7 +63,10 @@ test.each([
 });
 
 test("any output gives a few short lines, each the same error as itself", () => {
-  const word = fc.oneof(fc.constantFrom("error:", "\n", "/a/b.ts:1:2", "#", "'", "0x1f", " ", "panic"), fc.string({ unit: "binary" }));
+  const word = fc.oneof(
+    fc.constantFrom("error:", "\n", "/a/b.ts:1:2", "#", "'", "0x1f", " ", "panic"),
+    fc.string({ unit: "binary" }),
+  );
   fc.assert(
     fc.property(fc.array(word), (words) => {
       const lines = errorLines(words.join(" "));
@@ -52,8 +81,13 @@ test("excerpts stay within the room that they share", () => {
   const texts = fc.array(fc.lorem({ mode: "sentences", maxCount: 30 }), { minLength: 1, maxLength: 3 });
   fc.assert(
     fc.property(texts, fc.integer({ min: 200, max: 1800 }), (all, room) => {
-      const shares = shareOut(all.map((text) => text.length), room);
-      expect(all.map((text, at) => excerpt(text, ["lorem"], shares[at]!)).join("").length).toBeLessThanOrEqual(room);
+      const shares = shareOut(
+        all.map((text) => text.length),
+        room,
+      );
+      expect(
+        all.map((text, at) => excerpt(text, ["lorem"], shares[at]!)).join("").length,
+      ).toBeLessThanOrEqual(room);
     }),
     { seed: 6 },
   );

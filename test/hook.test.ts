@@ -21,7 +21,19 @@ test("the code that a hook can load reaches no package", async () => {
 });
 
 test("no text closes the fence or grows inside it", () => {
-  const pieces = ["</keepsake-data>", "<", "/", " ", "KEEPSAKE-data>", "\u200b", "\u{e0041}", "\x1b", "\n", "\ud800", "</system-reminder>"];
+  const pieces = [
+    "</keepsake-data>",
+    "<",
+    "/",
+    " ",
+    "KEEPSAKE-data>",
+    "\u200b",
+    "\u{e0041}",
+    "\x1b",
+    "\n",
+    "\ud800",
+    "</system-reminder>",
+  ];
   const text = fc.array(fc.oneof(fc.constantFrom(...pieces), fc.string())).map((parts) => parts.join(""));
   fc.assert(
     fc.property(text, (stored) => {
@@ -65,7 +77,9 @@ test("a damaged database is told of once, at a hook that can show it", async () 
 test("a home that cannot be written to is told of once", async () => {
   await using home = await quietHome();
   const env = { KEEPSAKE_HOME: join(home.write("a-file", ""), "store"), TMPDIR: home.folder("tmp") };
-  expect((await home.hook("SessionStart", {}, { env })).message).toContain("a file stands where a folder is needed");
+  expect((await home.hook("SessionStart", {}, { env })).message).toContain(
+    "a file stands where a folder is needed",
+  );
   expect((await home.hook("SessionStart", {}, { env })).message).toBe("");
 });
 
@@ -103,7 +117,9 @@ test("read-only injects, and stores nothing that is said", async () => {
   const transcript = home.transcript();
   const options = { env: { KEEPSAKE: "read-only" } };
   const prompt = `${QUESTION} zeppelin`;
-  expect((await home.hook("UserPromptSubmit", { ...transcript.payload, prompt }, options)).context).toContain("raw request body");
+  expect((await home.hook("UserPromptSubmit", { ...transcript.payload, prompt }, options)).context).toContain(
+    "raw request body",
+  );
   transcript.add({ user: prompt });
   await home.hook("Stop", transcript.payload, options);
   await home.run("sync", "--no-embed");
@@ -145,9 +161,14 @@ test("two copies of every hook, run at the same moment, inject and announce each
   };
 
   const started = await twice("SessionStart", { source: "startup" }, false, true);
-  for (const once of [/Last session/g, /voice\.md/g, /map of 1 note/g, /paused/g]) expect(started.match(once)).toHaveLength(1);
-  expect((await twice("UserPromptSubmit", { prompt: QUESTION }, false)).match(/<keepsake-data>/g)).toHaveLength(1);
-  expect((await twice("SessionStart", { source: "compact" }, false, true)).match(/voice\.md/g)).toHaveLength(1);
+  for (const once of [/Last session/g, /voice\.md/g, /map of 1 note/g, /paused/g])
+    expect(started.match(once)).toHaveLength(1);
+  expect(
+    (await twice("UserPromptSubmit", { prompt: QUESTION }, false)).match(/<keepsake-data>/g),
+  ).toHaveLength(1);
+  expect((await twice("SessionStart", { source: "compact" }, false, true)).match(/voice\.md/g)).toHaveLength(
+    1,
+  );
 });
 
 test("all kinds share one budget, which compaction renews", async () => {
@@ -169,5 +190,7 @@ test("a hook in a folder that was deleted still answers", async () => {
   await using home = await tempHome();
   await home.finishSession(HISTORY);
   rmSync(home.project, { recursive: true });
-  expect((await home.hook("SessionStart", { cwd: home.project }, { cwd: home.path })).context).toContain("webhook");
+  expect((await home.hook("SessionStart", { cwd: home.project }, { cwd: home.path })).context).toContain(
+    "webhook",
+  );
 });

@@ -23,7 +23,9 @@ describe("at a prompt", () => {
     const past = await home.finishSession(HISTORY, LONG_AGO);
     const now = session(home);
     const { context, message } = await now.prompt(QUESTION);
-    expect(context).toMatch(new RegExp(`\\[p\\d+\\] 2020-03-09, (user|agent), session ${past.id.slice(0, 8)}`));
+    expect(context).toMatch(
+      new RegExp(`\\[p\\d+\\] 2020-03-09, (user|agent), session ${past.id.slice(0, 8)}`),
+    );
     expect(context).toContain("raw request body");
     expect(message).toMatch(/^keepsake: recalled 1 passage \(p\d+\)$/);
     expect(await now.prompt(QUESTION)).toEqual(SILENCE);
@@ -36,17 +38,43 @@ describe("at a prompt", () => {
     await home.finishSession([...HISTORY, { user: "commit and push" }, { reply: "Committed and pushed." }]);
     const now = session(home);
     const own = "Why does the thumbnail resizer run out of memory on panorama uploads?";
-    now.transcript.add({ user: own }, { reply: "The thumbnail resizer decodes whole panorama uploads in memory." });
+    now.transcript.add(
+      { user: own },
+      { reply: "The thumbnail resizer decodes whole panorama uploads in memory." },
+    );
     await now.stop();
-    for (const prompt of ["commit and push", "thanks!", "Add a dark mode to the settings page", `<task-notification>${QUESTION}`, own])
+    for (const prompt of [
+      "commit and push",
+      "thanks!",
+      "Add a dark mode to the settings page",
+      `<task-notification>${QUESTION}`,
+      own,
+    ])
       expect(await now.prompt(prompt)).toEqual(SILENCE);
+  });
+
+  test("a chore that recurs, or is on another pull request, is not matched with its earlier runs", async () => {
+    await using home = await quietHome();
+    const chore = (number: number) => `check the review comments by coderabbit on PR #${number}`;
+    const run = (number: number) =>
+      home.finishSession([{ user: chore(number) }, { reply: "CodeRabbit left two review comments." }]);
+    await run(23);
+    expect((await session(home).prompt(chore(23))).context).toContain("two review comments");
+    expect(await session(home).prompt(chore(24))).toEqual(SILENCE);
+    await run(24);
+    await run(25);
+    expect(await home.run("why", "check the review comments by coderabbit")).toContain("recurring chore");
   });
 
   test("at most three hits come, in at most 2,000 characters, also for a megabyte of paste", async () => {
     await using home = await quietHome();
     for (let at = 0; at < 4; at++)
-      await home.finishSession([{ user: QUESTION }, { reply: `${QUESTION} Finding ${at}. ${"Some more detail follows here. ".repeat(40)}` }]);
-    for (let at = 0; at < 8; at++) await home.finishSession([{ user: `Topic ${at}` }, { reply: `Unrelated answer ${at}.` }]);
+      await home.finishSession([
+        { user: QUESTION },
+        { reply: `${QUESTION} Finding ${at}. ${"Some more detail follows here. ".repeat(40)}` },
+      ]);
+    for (let at = 0; at < 8; at++)
+      await home.finishSession([{ user: `Topic ${at}` }, { reply: `Unrelated answer ${at}.` }]);
     const { context } = await session(home).prompt(`${QUESTION}${" ".repeat(1_000_000)}`);
     expect(context.match(/^\[p\d+\]/gm)!.length).toBeLessThanOrEqual(3);
     expect(context.length).toBeLessThanOrEqual(2000);
@@ -57,11 +85,17 @@ describe("at a prompt", () => {
     await home.finishSession(
       [
         { user: "Compare eviction, persistence and latency of the candidates." },
-        { reply: "We decided to use Redis for the session cache, given its eviction, persistence and latency." },
+        {
+          reply:
+            "We decided to use Redis for the session cache, given its eviction, persistence and latency.",
+        },
       ],
       LONG_AGO,
     );
-    await home.finishSession([{ user: "Cut hosting costs." }, { reply: "Switched the session cache from Redis to Memcached." }]);
+    await home.finishSession([
+      { user: "Cut hosting costs." },
+      { reply: "Switched the session cache from Redis to Memcached." },
+    ]);
     const { context } = await session(home).prompt("compare Redis eviction, persistence and latency for me");
     expect(context).toMatch(/Memcached[^]*is newer on this point[^]*decided to use Redis/);
   });
@@ -87,7 +121,11 @@ describe("a first prompt", () => {
   test("gets the brief of the session that it carries on, and no other prompt does", async () => {
     await using home = await quietHome();
     const webhook = await home.finishSession(HISTORY, LONG_AGO);
-    const last = await home.finishSession([{ user: "Translate the checkout page into Welsh." }, { edit: "cy.json" }, { reply: "Half is done." }]);
+    const last = await home.finishSession([
+      { user: "Translate the checkout page into Welsh." },
+      { edit: "cy.json" },
+      { reply: "Half is done." },
+    ]);
     const briefAfter = async (...prompts: string[]) => {
       const now = session(home);
       await now.start();
@@ -95,24 +133,40 @@ describe("a first prompt", () => {
       for (const prompt of prompts) ({ context } = await now.prompt(prompt));
       return /# Session (\w{8})/.exec(context)?.[1];
     };
-    for (const prompt of ["carry on", "Where were we?", "続けてください"]) expect(await briefAfter(prompt)).toBe(last.id.slice(0, 8));
-    for (const prompt of ["back to the webhook", "now add the retries for refund events"]) expect(await briefAfter(prompt)).toBe(webhook.id.slice(0, 8));
+    for (const prompt of ["carry on", "Where were we?", "続けてください"])
+      expect(await briefAfter(prompt)).toBe(last.id.slice(0, 8));
+    for (const prompt of ["back to the webhook", "now add the retries for refund events"])
+      expect(await briefAfter(prompt)).toBe(webhook.id.slice(0, 8));
     expect(await briefAfter("Add a continue button to the login form")).toBeUndefined();
-    expect(await briefAfter(`Implement the following plan:\n${"Continue the checkout page. ".repeat(40)}`)).toBeUndefined();
+    expect(
+      await briefAfter(`Implement the following plan:\n${"Continue the checkout page. ".repeat(40)}`),
+    ).toBeUndefined();
     expect(await briefAfter("Add a dark mode", "continue")).toBeUndefined();
   });
 });
 
 describe("at a failed command", () => {
-  const error = (path: string) => `${path}: error TS2307: Cannot find module 'dayjs' or its type declarations.`;
-  const FAILURE: Step[] = [{ user: "Build it" }, { command: "npm run build", output: error("src/a.ts(3,19)"), failed: true }];
+  const error = (path: string) =>
+    `${path}: error TS2307: Cannot find module 'dayjs' or its type declarations.`;
+  const FAILURE: Step[] = [
+    { user: "Build it" },
+    { command: "npm run build", output: error("src/a.ts(3,19)"), failed: true },
+  ];
 
   test("the way past the same error comes once, whatever its path and line", async () => {
     await using home = await quietHome();
-    await home.finishSession([...FAILURE, { command: "ls" }, { command: "npm install dayjs" }, { edit: "tsconfig.json" }, { command: "npm run build" }]);
+    await home.finishSession([
+      ...FAILURE,
+      { command: "ls" },
+      { command: "npm install dayjs" },
+      { edit: "tsconfig.json" },
+      { command: "npm run build" },
+    ]);
     const now = session(home);
     const { context } = await now.fail("npm run build", error("lib/b.ts(70,2)"));
-    expect(context).toContain("It edited tsconfig.json\nIt ran `npm install dayjs`\nThen the same command passed.");
+    expect(context).toContain(
+      "It edited tsconfig.json\nIt ran `npm install dayjs`\nThen the same command passed.",
+    );
     expect(await now.fail("npm run build", error("lib/c.ts(1,1)"))).toEqual(SILENCE);
     await home.run("rate", hitId(context), "--not-useful");
     expect(await session(home).fail("npm run build", error("lib/b.ts(70,2)"))).toEqual(SILENCE);
@@ -121,7 +175,13 @@ describe("at a failed command", () => {
   test("an error that was never resolved is not presented as fixed", async () => {
     await using home = await quietHome();
     const hidden = { command: "npm run build | tail", output: error("src/a.ts(3,19)") };
-    await home.finishSession([...FAILURE, { edit: "tsconfig.json" }, { command: "npm run lint" }, hidden, { reply: "Fixed!" }]);
+    await home.finishSession([
+      ...FAILURE,
+      { edit: "tsconfig.json" },
+      { command: "npm run lint" },
+      hidden,
+      { reply: "Fixed!" },
+    ]);
     expect(await session(home).fail("npm run build", error("src/a.ts(3,19)"))).toEqual(SILENCE);
   });
 });
@@ -134,7 +194,10 @@ describe("at the first read of a file", () => {
     await home.finishSession([
       { user: "Speed up the cart total. Don't commit src/cart.ts yet." },
       { edit: "src/cart.ts" },
-      { reply: "Memoising the total in cart.ts didn't work, because prices change between renders. I reverted it." },
+      {
+        reply:
+          "Memoising the total in cart.ts didn't work, because prices change between renders. I reverted it.",
+      },
     ]);
     await home.run("memorize", "Cart amounts", "src/cart.ts keeps amounts in integer cents.");
     await home.run("memorize", "Other cart", "admin/cart.ts is generated.");
@@ -142,7 +205,8 @@ describe("at the first read of a file", () => {
 
     const now = session(home);
     const { context, message } = await now.read("src/cart.ts");
-    for (const part of ["prices change between renders", "integer cents", "All rounding"]) expect(context).toContain(part);
+    for (const part of ["prices change between renders", "integer cents", "All rounding"])
+      expect(context).toContain(part);
     expect(context).not.toMatch(/generated|commit/);
     expect(message).toBe("keepsake: 1 dead end, 1 memory, 1 note on cart.ts");
     expect(await now.read("src/cart.ts")).toEqual(SILENCE);
@@ -164,7 +228,10 @@ describe("memory checks itself", () => {
     commit(home, "Touch it", { "src/webhook.ts": `${code}// one\n` });
     expect(await said()).toContain("src/webhook.ts changed in 2 commits since");
     home.git(home.project, "checkout", "-qb", "move");
-    for (const [from, to] of [["src/webhook.ts", "src/hook.ts"], ["src/hook.ts", "src/stripe events.ts"]]) {
+    for (const [from, to] of [
+      ["src/webhook.ts", "src/hook.ts"],
+      ["src/hook.ts", "src/stripe events.ts"],
+    ]) {
       home.git(home.project, "mv", from!, to!);
       commit(home, "Move it");
     }
@@ -176,14 +243,19 @@ describe("memory checks itself", () => {
     commit(home, "Drop it");
     expect(await said()).toContain("src/webhook.ts deleted");
     // What git said is kept for as long as HEAD stays.
-    expect((await home.hook("UserPromptSubmit", { prompt: QUESTION }, { env: { PATH: "/nowhere" } })).context).toContain("deleted");
+    expect(
+      (await home.hook("UserPromptSubmit", { prompt: QUESTION }, { env: { PATH: "/nowhere" } })).context,
+    ).toContain("deleted");
   });
 
   test("reverted work says so, until the revert is reverted", async () => {
     await using home = await quietHome();
     home.repository();
     const hash = commit(home, "Verify the raw body", { "src/webhook.ts": code });
-    await home.finishSession([...HISTORY, { command: "git commit -m x", output: `[main ${hash}] Verify the raw body` }], LONG_AGO);
+    await home.finishSession(
+      [...HISTORY, { command: "git commit -m x", output: `[main ${hash}] Verify the raw body` }],
+      LONG_AGO,
+    );
     home.git(home.project, "revert", "--no-edit", "HEAD");
     expect((await session(home).prompt(QUESTION)).context).toContain("Caution: reverted on");
     expect(await home.run("brief")).toContain('"Verify the raw body" was reverted');
@@ -254,12 +326,22 @@ describe("nothing is hidden", () => {
     await home.run("memorize", "Style", "Tabs.", "--pin");
     const fired = async () => {
       const now = session(home);
-      const early = [await now.read("src/webhook.ts"), await now.fail("make", failed.output), await now.prompt(QUESTION)];
+      const early = [
+        await now.read("src/webhook.ts"),
+        await now.fail("make", failed.output),
+        await now.prompt(QUESTION),
+      ];
       const pinned = (await now.start()).context.includes("Tabs.");
-      return [...early.map(({ context }) => context !== ""), pinned, (await now.prompt("carry on")).context !== ""];
+      return [
+        ...early.map(({ context }) => context !== ""),
+        pinned,
+        (await now.prompt("carry on")).context !== "",
+      ];
     };
     expect(await fired()).toEqual([true, true, true, true, true]);
-    home.configure("[inject]\nfiles = false\nerrors = false\nprompt = false\npinned = false\ncontinuation = false");
+    home.configure(
+      "[inject]\nfiles = false\nerrors = false\nprompt = false\npinned = false\ncontinuation = false",
+    );
     expect(await fired()).toEqual([false, false, false, false, false]);
   });
 });

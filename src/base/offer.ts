@@ -23,6 +23,8 @@ export interface RecallRequest {
   cwd: string;
   projectRowId: number;
   prompt: string;
+  /** It is the first after a start card. */
+  first: boolean;
   shelves: Shelf[];
   /** What the context holds. */
   keys: string[];

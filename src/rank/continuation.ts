@@ -11,6 +11,9 @@ const FILLER =
   "yesterday time left leave off stop stopped doing started thing things plan remaining rest todo go ahead want " +
   "like help need get got up out back next step remind from お願いします ください から 前回の 吧";
 
+/** How much of the prompt a session must account for, the rarer words counting for more. */
+const SHARE = { cued: 0.4, uncued: 0.7 };
+
 export interface Candidate {
   id: string;
   /** Its title and goal. */
@@ -25,35 +28,41 @@ export interface Continued {
 }
 
 /** The last session comes first among the candidates. */
-export function continuedSession(prompt: string, candidates: readonly Candidate[]): Continued | undefined {
+export function continuedSession(
+  prompt: string,
+  candidates: readonly Candidate[],
+  rarityOf: (term: string) => number,
+): Continued | undefined {
   const cited = candidates.find(({ id }) => prompt.includes(shortSessionId(id)));
   if (cited) return { id: cited.id, reason: "the first prompt names this session" };
 
-  const remainder = prompt.replace(CARRIES_ON, " ");
-  const cued = remainder !== prompt;
   const filler = new Set(termsOf(FILLER));
+  // After words of its own, "resume" or "continue" is more likely the name of a feature.
+  const cueAt = prompt.search(CARRIES_ON);
+  const cued =
+    cueAt >= 0 && termsOf(prompt.slice(0, cueAt)).every((term) => filler.has(term) || term > "\u3000");
+  const remainder = cued ? prompt.replace(CARRIES_ON, " ") : prompt;
   const terms = [...new Set(termsOf(remainder))].filter((term) => !filler.has(term));
   if (terms.length === 0)
     return cued && candidates[0]
       ? { id: candidates[0].id, reason: "the first prompt says to carry on" }
       : undefined;
 
+  const rarities = new Map(terms.map((term) => [term, rarityOf(term)]));
+  const weigh = (some: readonly string[]): number => some.reduce((sum, term) => sum + rarities.get(term)!, 0);
   const [best, second] = candidates
-    .map((candidate) => {
-      const subject = new Set(termsOf(candidate.subject));
-      const rest = new Set(termsOf(candidate.rest));
-      const inSubject = terms.filter((term) => subject.has(term)).length;
-      const inRest = terms.filter((term) => !subject.has(term) && rest.has(term)).length;
-      return { id: candidate.id, inSubject, shared: inSubject + inRest, weight: 2 * inSubject + inRest };
+    .map(({ id, subject, rest }) => {
+      const [ofSubject, ofRest] = [new Set(termsOf(subject)), new Set(termsOf(rest))];
+      const named = terms.filter((term) => ofSubject.has(term));
+      const shared = terms.filter((term) => ofSubject.has(term) || ofRest.has(term));
+      return { id, named, shared, weight: weigh(named) + weigh(shared) };
     })
     .sort((a, b) => b.weight - a.weight);
   if (!best) return undefined;
-  const share = best.shared / terms.length;
+  const share = weigh(best.shared) / weigh(terms);
+  const enough = best.named.length >= 2 || best.shared.length >= 3;
   const matches = cued
-    ? share >= 0.5
-    : share >= 0.6 &&
-      best.shared >= 2 &&
-      (best.inSubject >= 2 || best.shared >= 3) &&
-      best.weight > (second?.weight ?? 0);
+    ? share >= SHARE.cued
+    : share >= SHARE.uncued && enough && best.weight > (second?.weight ?? 0);
   return matches ? { id: best.id, reason: "the first prompt is on this session's subject" } : undefined;
 }

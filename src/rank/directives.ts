@@ -6,7 +6,7 @@ const SENTENCE_CHARS = 200;
 /** Of a longer prompt, most is pasted. */
 const PROMPT_CHARS = 1500;
 /** Wordings that share a word need be less alike in meaning than those that share none. */
-const ALIKE = { withSharedWord: 0.62, without: 0.8 };
+const ALIKE = { withSharedWord: 0.65, without: 0.8 };
 
 const LEAD_IN =
   /^(?:(?:no|nope|ok|okay|yes|and|but|also|again|oh|please|pls|then|now|just|(?:can|could|would) you)\b[,.!:]? *)*/i;

@@ -6,7 +6,7 @@ const LINE_CHARS = 300;
 const TELLS =
   /err(?:or)?\b|fail|fatal|panic|exception|cannot|can't|could ?n[o']t|unable|unknown|undefined|unexpected|unrecogni|invalid|denied|refused|rejected|missing|conflict|timed out|no such|no match|no module|not (?:found|a |installed|recogni)|\beof\b|\be(?:noent|acces|addrinuse|resolve)|\w:\d+:\d+: |^[×✖✗✘] /i;
 const HARMLESS =
-  /^(?:\[[^\]]{0,40}\] ?)?(?:\$|>|warn|npm warn|info|debug|hint|note|ok\b|\(?pass|--- pass|=== |[✓✔]|at |\d+ +(?:\d+ )?[│|])/i;
+  /^(?:\[[^\]]{0,40}\] ?)?(?:\$|>|warn|npm warn|info|debug|hint|note|ok\b|\(?pass|--- pass|=== |[✓✔]|at |\d+ +(?:\d+ )?[│|])|\bwarning:/i;
 
 /** What runners say of any failure. A line needs a word beyond these. */
 const COMMONPLACE = new Set(

@@ -10,12 +10,15 @@ const CHECKS = /test|spec|lint|check|build|vet/;
 /** A pipe hides the exit code. */
 const STILL_FAILS = /^FAIL|\b[1-9]\d* (?:fail|errors?\b)/m;
 
-export interface WayPast {
+interface Steps {
+  files: string[];
+  commands: string[];
+}
+
+export interface WayPast extends Steps {
   passed: StoredTurn;
   /** Whether `passed` is another form of the command. */
   reworded: boolean;
-  files: string[];
-  commands: string[];
   /** What the agent said first on seeing the error. */
   remark?: string;
 }
@@ -29,10 +32,13 @@ export function findWayPast(
   const files = new Set<string>();
   const commands = new Set<string>();
   let remark: string | undefined;
+  const soFar = (): Steps => ({ files: [...files], commands: [...commands] });
+  // What a new form of the command needs after it has shed this error is another error's cure.
+  const failingOtherwise = new Map<string, Steps>();
   for (const turn of later) {
     if (turn.rewound) continue;
     if (turn.kind === "edit") files.add(turn.text);
-    if (turn.kind === "reply") remark ??= turn.text;
+    if (turn.kind === "reply" && turn === later[0]) remark = turn.text;
     if (turn.kind !== "command" || (turn.outcome !== "ok" && turn.outcome !== "failed")) continue;
     const lines = errorLines(turn.detail ?? "");
     // Then what was done so far did not help.
@@ -40,11 +46,19 @@ export function findWayPast(
       if (turn.outcome === "failed") return undefined;
       continue;
     }
-    if (turn.outcome === "failed" || STILL_FAILS.test(turn.detail ?? "")) continue;
+    if (turn.outcome === "failed" || STILL_FAILS.test(turn.detail ?? "")) {
+      if (!failingOtherwise.has(coreOf(turn.text))) failingOtherwise.set(coreOf(turn.text), soFar());
+      continue;
+    }
     const reworded = coreOf(turn.text) !== coreOf(failed.text);
     const piped = turn.text.includes("|") && lines.length > 0;
     if (!piped && (!reworded || isRewording(coreOf(failed.text), coreOf(turn.text), error)))
-      return { passed: turn, reworded, files: [...files], commands: [...commands], remark };
+      return {
+        passed: turn,
+        reworded,
+        remark,
+        ...((reworded && failingOtherwise.get(coreOf(turn.text))) || soFar()),
+      };
     if (!LOOKS_ONLY.test(coreOf(turn.text))) commands.add(coreOf(turn.text));
   }
   return undefined;

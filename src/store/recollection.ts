@@ -10,6 +10,9 @@ import { toTurn, TURN_COLUMNS } from "./turns";
 /** An error that is older than this many sessions is not looked for. */
 const SEARCHED_SESSIONS = 600;
 const SAID_ROLES = (["prompt", "reply", "plan"] as const).map((role) => ROLES.indexOf(role)).join();
+/** The passages that hold, of the terms in a `termList`, at least the number given. */
+const WITH_TERMS = `SELECT passage_terms.rowid FROM json_each(?) CROSS JOIN passage_terms
+  WHERE passage_terms MATCH value GROUP BY 1 HAVING count(*) >= ?`;
 
 /** A project's failed commands whose output holds `text`, newest first. */
 export function failuresWith(
@@ -37,16 +40,36 @@ export function saidWithTerms(
   sinceMs: number,
   limit: number,
 ): number[] {
-  const prefix = termPrefix(shelfKey(shelf));
   return db
     .query<{ id: number }, [string, number, number, number]>(
-      `SELECT id FROM passages WHERE id IN (
-         SELECT passage_terms.rowid FROM json_each(?) CROSS JOIN passage_terms WHERE passage_terms MATCH value
-         GROUP BY 1 HAVING count(*) >= ?
-       ) AND at_ms > ? AND role IN (${SAID_ROLES}) ORDER BY at_ms DESC LIMIT ?`,
+      `SELECT id FROM passages WHERE id IN (${WITH_TERMS})
+       AND at_ms > ? AND role IN (${SAID_ROLES}) ORDER BY at_ms DESC LIMIT ?`,
     )
-    .all(JSON.stringify(terms.map((term) => `"${prefix}${term}"`)), needed, sinceMs, limit)
+    .all(termList(shelf, terms), needed, sinceMs, limit)
     .map(({ id }) => id);
+}
+
+/** A project's latest short prompts that hold most of the terms. */
+export function shortPromptsWith(
+  db: Database,
+  projectRowId: number,
+  terms: readonly string[],
+): { sessionRowId: number; text: string }[] {
+  return db
+    .query<{ sessionRowId: number; text: string }, [string, number]>(
+      `SELECT source_id AS sessionRowId, text FROM passages
+       WHERE id IN (${WITH_TERMS}) AND role = ${ROLES.indexOf("prompt")} AND length(text) < 200
+       ORDER BY at_ms DESC LIMIT 100`,
+    )
+    .all(termList({ kind: "sessions", ownerId: projectRowId }, terms), Math.ceil((terms.length * 2) / 3));
+}
+
+export function countPassagesWith(db: Database, shelf: Shelf, term: string): number {
+  return db
+    .query<{ count: number }, [string]>(
+      "SELECT count(*) AS count FROM passage_terms WHERE passage_terms MATCH ?",
+    )
+    .get(quotedTerm(shelf, term))!.count;
 }
 
 /** The memories on the shelves that hold all the terms. */
@@ -57,7 +80,7 @@ export function memoriesWithTerms(
   limit: number,
 ): number[] {
   const expression = shelves
-    .map((shelf) => `(${terms.map((term) => `"${termPrefix(shelfKey(shelf))}${term}"`).join(" ")})`)
+    .map((shelf) => `(${terms.map((term) => quotedTerm(shelf, term)).join(" ")})`)
     .join(" OR ");
   return db
     .query<{ id: number }, [string, number]>(
@@ -110,4 +133,12 @@ export function promptAround(
        ORDER BY abs(at_ms - ?2) LIMIT 1`,
     )
     .get(sessionId, atMs, withinMs)?.text;
+}
+
+function termList(shelf: Shelf, terms: readonly string[]): string {
+  return JSON.stringify(terms.map((term) => quotedTerm(shelf, term)));
+}
+
+function quotedTerm(shelf: Shelf, term: string): string {
+  return `"${termPrefix(shelfKey(shelf))}${term}"`;
 }

@@ -32,8 +32,16 @@ export function session(home: Home, extra: object = {}) {
     prompt: (prompt: string) => fire("UserPromptSubmit", { prompt }),
     stop: () => fire("Stop", {}),
     read: (path: string, fields: object = {}) =>
-      fire("PostToolUse", { tool_name: "Read", tool_input: { file_path: `${home.project}/${path}` }, ...fields }),
+      fire("PostToolUse", {
+        tool_name: "Read",
+        tool_input: { file_path: `${home.project}/${path}` },
+        ...fields,
+      }),
     fail: (command: string, output: string) =>
-      fire("PostToolUseFailure", { tool_name: "Bash", tool_input: { command }, error: `Exit code 1\n${output}` }),
+      fire("PostToolUseFailure", {
+        tool_name: "Bash",
+        tool_input: { command },
+        error: `Exit code 1\n${output}`,
+      }),
   };
 }

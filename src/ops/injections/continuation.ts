@@ -1,10 +1,14 @@
 import type { Offer } from "../../base/offer";
 import { type Brief, linesOf, type SectionName } from "../../brief/brief";
 import { type Candidate, continuedSession } from "../../rank/continuation";
+import { countPassagesWith } from "../../store/recollection";
 import { sessionById } from "../../store/sessions";
 import type { App } from "../app";
 import { briefOf } from "../sessions/brief";
 import { briefOffer } from "../sessions/resume";
+
+/** Words in fewer passages than this are about equally rare. */
+const COMMON_PASSAGES = 10;
 
 /** The full brief of the session on the card that a first prompt carries on. */
 export async function continuationOffer(
@@ -24,7 +28,10 @@ export async function continuationOffer(
       ),
     });
   }
-  const continued = continuedSession(prompt, candidates);
+  const shelf = { kind: "sessions", ownerId: app.project.rowId } as const;
+  const rarityOf = (term: string): number =>
+    1 / Math.sqrt(COMMON_PASSAGES + countPassagesWith(app.db, shelf, term));
+  const continued = continuedSession(prompt, candidates, rarityOf);
   const session = sessions.find(({ id }) => id === continued?.id);
   return session && continued && briefOffer(app, session, continued.reason);
 }

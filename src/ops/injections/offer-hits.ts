@@ -2,9 +2,11 @@ import { FENCE_CHARS } from "../../base/fence";
 import { shortId } from "../../base/memory";
 import type { Offer, RecallRequest } from "../../base/offer";
 import type { Match } from "../../base/passage";
+import { reshape } from "../../base/redacted";
 /** Turns the matches that bear on a prompt into at most three hits, checked and fitted to their space. */
 import { shortSessionId } from "../../base/short-id";
 import { counted, oneLine } from "../../base/wording";
+import { isOfAnotherTicket, withoutNarration } from "../../rank/chores";
 import { excerpt, shareOut } from "../../rank/excerpt";
 import { boundQuery, parseQuery } from "../../rank/query";
 import { memoryByRowId } from "../../store/memories";
@@ -40,9 +42,13 @@ export function offerHits(
   const { terms } = parseQuery(query);
   const isHeld = (match: Match): boolean =>
     keys.includes(keyOf(match)) ||
+    (match.shelf.kind === "sessions" && match.sourceId === sessionRowId) ||
     Boolean(sessionRowId && match.turnId && sharesTurn(app.db, sessionRowId, match.turnId));
   const wanted = weighMemories(app, matches)
     .filter((match) => !isHeld(match) && !isUnwanted(app, match) && !isQuoted(match, prompt))
+    .filter((match) => !match.turnId || !isOfAnotherTicket(prompt, match.text))
+    .map((match) => (match.turnId ? { ...match, text: reshape(match.text, withoutNarration) } : match))
+    .filter(({ text }) => text !== "")
     .flatMap((match) => entryOf(app, match, query))
     .sort((a, b) => Number(a.undone) - Number(b.undone));
 
