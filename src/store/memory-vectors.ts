@@ -12,7 +12,7 @@ export function leadingVectors(db: Database, vectors: Database, memory: Memory):
     .values(memory.rowId, shelfKey({ kind: "memories", ownerId: memory.ownerId }))
     .map(([id]) =>
       vectors
-        .query<{ embedding: Uint8Array }, [number]>("SELECT embedding FROM vectors WHERE rowid = ?")
+        .query<{ embedding: Uint8Array }, [number]>("SELECT embedding FROM vectors WHERE passage_id = ?")
         .get(id as number),
     );
   if (stored.length === 0 || stored.includes(null)) return undefined;

@@ -3,6 +3,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 
 import { allAgents } from "../../agents/registry";
+import { configFoldersOf } from "../../base/config-folders";
 import { UserError } from "../../base/errors";
 import { LIMITS } from "../../base/limits";
 import type { Turn } from "../../base/turn";
@@ -66,7 +67,10 @@ function sessionIdOf(start: string): string {
 /** The sessions that the agent's own transcripts tell better, and those that must stay out. */
 async function transcriptIds(app: App): Promise<string[]> {
   const found = await Promise.all(
-    (await allAgents()).map(async (agent) => (await agent.transcripts()).find(agent.configFolder())),
+    (await allAgents()).map(async (agent) => {
+      const reader = await agent.transcripts();
+      return configFoldersOf(app.paths, agent).flatMap((folder) => reader.find(folder));
+    }),
   );
   return [...found.flat().map(({ sessionId }) => sessionId), ...readLedger(app.paths).tombstones];
 }

@@ -3,8 +3,9 @@ import { blend } from "../../rank/likeness";
 import { readCatalog } from "../../store/catalog";
 import { leadingVectors } from "../../store/memory-vectors";
 import { shelfKey } from "../../store/shelves";
+import { embeddedIds } from "../../store/vectors";
 import type { App } from "../app";
-import { backlogOf, embedPassages, withVectors } from "../search/embed-pending";
+import { embedPassages, withVectors } from "../search/embed-pending";
 import { visibleOwners } from "./reach";
 
 const PAGE_PASSAGES = 48;
@@ -26,8 +27,9 @@ export async function embedMemories(
 ): Promise<void> {
   const ids = visibleOwners(app).flatMap((ownerId) => {
     const key = shelfKey({ kind: "memories", ownerId });
-    const catalog = readCatalog(app.db, key);
-    return backlogOf(app, key, catalog).pending.map((place) => catalog.ids[place]!);
+
+    const embedded = new Set(withVectors(app, (vectors) => embeddedIds(vectors, key)));
+    return readCatalog(app.db, key).ids.filter((id) => !embedded.has(id));
   });
   for (let start = 0; start < ids.length; start += PAGE_PASSAGES) {
     onProgress?.(start, ids.length);
