@@ -10,7 +10,7 @@ export function renderHits(hits: readonly Hit[], query: string, beyondWall: bool
     const matching = !useColour && hit.words.length > 0 ? [`(matches: ${hit.words.join(", ")})`] : [];
     const lines = [
       ...hit.labels.map((label) => yellow(`! ${label}`)),
-      ...highlight(hit.text, terms).split(/\n\s*\n|\n/),
+      ...(useColour ? highlight(hit.text, terms) : hit.text).split(/\n\s*\n|\n/),
       ...matching,
     ];
     return [`${cyan(hit.id)}  ${dim(describe(hit))}`, ...lines.map((line) => `    ${line}`)].join("\n");

@@ -50,7 +50,7 @@ function weightOf(term: string): number {
   const codes = [term.charCodeAt(0), term.charCodeAt(1)];
   // Hiragana spells Japanese grammar, and any pair of unspaced characters overlaps the next.
   if (codes.some((code) => code >= 0x3041 && code <= 0x309f)) return 0;
-  if (isUnspaced(codes[0]!)) return 0.5;
+  if (isUnspaced(term)) return 0.5;
   return term.length === 1 || Number(term) < 100 || COMMON_TERMS.includes(term) ? 0.25 : 1;
 }
 

@@ -15,100 +15,75 @@ why will with would you your yours`
     .split(" "),
 );
 
-const enum Script {
-  None,
-  Spaced,
-  Unspaced,
-}
+/** Han, kana, Hangul and Thai, where nothing marks the end of a word. */
+const UNSPACED = "\u0e01-\u0e4e\u3041-\u30fa\u30fc-\u30ff\u3400-\u9fff\uac00-\ud7a3\uff66-\uff9f";
+/** The blocks of all other scripts. A pattern with Unicode properties would cost a hook a millisecond to compile. */
+const SPACED =
+  "0-9A-Za-z\u00c0-\u00d6\u00d8-\u00f6\u00f8-\u0dff\u0e50-\u1fff\u2c00-\u2dff\ufb00-\ufdff\uff10-\uff19\uff21-\uff3a\uff41-\uff5a";
+const WORD = new RegExp(`[${SPACED}]+|[${UNSPACED}]+`, "g");
+const STARTS_UNSPACED = new RegExp(`^[${UNSPACED}]`);
 
 const termsByWord = new Map<string, readonly string[]>();
 
 /** The terms of a text in order, with repeats and without stop words. */
 export function termsOf(text: string): string[] {
   const terms: string[] = [];
-  eachTerm(text, (term) => terms.push(term));
+  const words = text.match(WORD) ?? [];
+  for (let at = 0; at < words.length; at++) {
+    const own = termsByWord.get(words[at]!) ?? wordTerms(words[at]!);
+    for (let next = 0; next < own.length; next++) terms.push(own[next]!);
+  }
   return terms;
 }
 
 /** Visits each term with the place of the word that gave it. */
 export function eachTerm(text: string, visit: (term: string, start: number, end: number) => void): void {
-  let start = 0;
-  while (start < text.length) {
-    const script = scriptOf(text.charCodeAt(start));
-    let end = start + 1;
-    while (end < text.length && scriptOf(text.charCodeAt(end)) === script) end++;
-    if (script === Script.Spaced) {
-      const terms = wordTerms(text.slice(start, Math.min(end, start + WORD_CHARS)));
-      for (let at = 0; at < terms.length; at++) visit(terms[at]!, start, end);
-    } else if (script === Script.Unspaced) {
-      // Nothing marks where these words end, so overlapping pairs of characters stand in for them.
-      const run = text.slice(start, end).normalize("NFKC");
-      for (let at = 0; at === 0 || at < run.length - 1; at++) {
-        visit(run.slice(at, at + 2), start + at, Math.min(end, start + at + 2));
-      }
-    }
-    start = end;
+  for (const { 0: word, index } of text.matchAll(WORD)) {
+    const end = index + word.length;
+    (termsByWord.get(word) ?? wordTerms(word)).forEach((term, at) => {
+      if (isUnspaced(word)) visit(term, index + at, Math.min(end, index + at + 2));
+      else visit(term, index, end);
+    });
   }
 }
 
-function scriptOf(code: number): Script {
-  if (code < 0x80) {
-    const lower = code | 0x20;
-    return (lower >= 0x61 && lower <= 0x7a) || (code >= 0x30 && code <= 0x39) ? Script.Spaced : Script.None;
-  }
-  // Dashes, arrows, box drawing and emoji are common in transcripts, and not worth compiling a pattern for.
-  if ((code >= 0x2000 && code <= 0x2bff) || (code >= 0xd800 && code <= 0xf8ff) || code === 0xfe0f) {
-    return Script.None;
-  }
-  if (isUnspaced(code)) return Script.Unspaced;
-  return /[\p{L}\p{N}\p{M}]/u.test(String.fromCharCode(code)) ? Script.Spaced : Script.None;
-}
-
-/** Han, kana, Hangul and Thai. */
-export function isUnspaced(code: number): boolean {
-  return (
-    (code >= 0x3041 && code <= 0x30ff && code !== 0x30fb) ||
-    (code >= 0x3400 && code <= 0x9fff) ||
-    (code >= 0xac00 && code <= 0xd7a3) ||
-    (code >= 0xff66 && code <= 0xff9f) ||
-    (code >= 0x0e01 && code <= 0x0e4e)
-  );
+export function isUnspaced(word: string): boolean {
+  return word.charCodeAt(0) >= 0x80 && STARTS_UNSPACED.test(word);
 }
 
 function wordTerms(word: string): readonly string[] {
-  let terms = termsByWord.get(word);
-  if (terms) return terms;
-  const plain = withoutAccents(word);
-  const parts = camelParts(plain);
-  terms = (parts.length > 1 ? [plain, ...parts] : parts)
-    .map((part) => part.toLowerCase())
-    .filter((part) => part !== "" && !STOP_WORDS.has(part))
-    .map(stem);
+  if (isUnspaced(word)) return pairsOf(word.normalize("NFKC"));
+  const plain = withoutAccents(word.slice(0, WORD_CHARS));
+  const lower = plain.toLowerCase();
+  const parts = lower.slice(1) === plain.slice(1) ? [] : camelParts(plain);
+  const terms: string[] = [];
+  for (const part of parts.length > 1 ? [lower, ...parts] : [lower]) {
+    if (part !== "" && !STOP_WORDS.has(part)) terms.push(stem(part));
+  }
   if (termsByWord.size >= REMEMBERED_WORDS) termsByWord.clear();
-  termsByWord.set(word, terms);
+  if (word.length <= WORD_CHARS) termsByWord.set(word, terms);
   return terms;
 }
 
-function withoutAccents(word: string): string {
-  for (let at = 0; at < word.length; at++) {
-    if (word.charCodeAt(at) >= 0x80)
-      return word.normalize("NFKD").replace(/[\u0300-\u036f]|[^\p{L}\p{N}\p{M}]/gu, "");
-  }
-  return word;
+/** Overlapping pairs of characters stand in for words whose ends are not marked. */
+function pairsOf(run: string): string[] {
+  const pairs = [run.slice(0, 2)];
+  for (let at = 1; at < run.length - 1; at++) pairs.push(run.slice(at, at + 2));
+  return pairs;
 }
 
-/** "parseHTTPHeader" gives "parse", "HTTP" and "Header"; "URLs" stays whole. */
+function withoutAccents(word: string): string {
+  if (Buffer.byteLength(word) === word.length) return word;
+  return word
+    .normalize("NFKD")
+    .replace(/[\u0300-\u036f]|[^\p{L}\p{N}\p{M}]/gu, "")
+    .slice(0, WORD_CHARS);
+}
+
+/** "parseHTTPHeader" gives "parse", "http" and "header"; "URLs" stays whole. */
 function camelParts(word: string): string[] {
-  const isUpper = (at: number): boolean => word.charCodeAt(at) >= 0x41 && word.charCodeAt(at) <= 0x5a;
-  const isLower = (at: number): boolean => word.charCodeAt(at) >= 0x61 && word.charCodeAt(at) <= 0x7a;
-  const parts: string[] = [];
-  let start = 0;
-  for (let at = 1; at < word.length; at++) {
-    if (isUpper(at) && (isLower(at - 1) || (isLower(at + 1) && isLower(at + 2)))) {
-      parts.push(word.slice(start, at));
-      start = at;
-    }
-  }
-  parts.push(word.slice(start));
-  return parts;
+  return word
+    .replace(/([a-z](?=[A-Z])|.(?=[A-Z][a-z]{2}))/g, "$1 ")
+    .toLowerCase()
+    .split(" ");
 }

@@ -1,11 +1,9 @@
 import { defineCommand } from "citty";
 
-import { isFoundElsewhere } from "../../ops/search/elsewhere";
 import { search, SearchInput } from "../../ops/search/search";
 import { openCommandApp } from "../app";
 import { MANY, valuesOf } from "../arguments";
 import { print, printJson, tell } from "../output";
-import { renderHits } from "../render-hits";
 
 export default defineCommand({
   meta: { description: "Find passages in past sessions, notes and memories" },
@@ -32,11 +30,12 @@ export default defineCommand({
     const { hits, remarks } = await search(app, input);
     const walled = !input.all && !input.project;
     if (args.json) printJson(hits);
-    else if (hits.length > 0) print(renderHits(hits, input.query, !walled));
+    else if (hits.length > 0) print((await import("../render-hits")).renderHits(hits, input.query, !walled));
     else tell(walled ? `Nothing found in ${app.project.name}.` : "Nothing found.");
     for (const remark of remarks) tell(remark);
-    if (walled && (await isFoundElsewhere(app, input.query, input.kinds))) {
-      tell("Another project has these words too: add --all to see.");
-    }
+    if (!walled || (args.json && hits.length > 0)) return;
+    const { isFoundElsewhere } = await import("../../ops/search/elsewhere");
+    if (await isFoundElsewhere(app, input.query, input.kinds))
+      tell("Another project has these words: add --all to see.");
   },
 });
