@@ -1,6 +1,6 @@
+import type { Hit } from "../base/hit";
 import { shortSessionId } from "../base/short-id";
 import { oneLine } from "../base/wording";
-import type { Hit } from "../ops/search/hits";
 import { boundQuery, matchingRanges, parseQuery } from "../rank/query";
 import { bold, cyan, dim, useColour, yellow } from "./output";
 

@@ -1,6 +1,6 @@
 /** From a query to finished hits. The worker runs all of it when it is up, because its code is warm. */
 import { formatDay } from "../../base/dates";
-import type { FindRequest, Found } from "../../base/passage";
+import type { Gathered, GatherRequest } from "../../base/hit";
 import { parseQuery } from "../../rank/query";
 import { taggedRowIds } from "../../store/memories";
 import { projectByRowId } from "../../store/projects";
@@ -9,7 +9,7 @@ import { checkPassage } from "../injections/drift";
 import { laterWord } from "../injections/later-word";
 import { visibleOwners } from "../memories/reach";
 import { type WeighedMatch, weighMemories } from "../memories/weigh";
-import { type Hit, passageId, toHits } from "./hits";
+import { passageId, toHits } from "./hits";
 import { rankPassages } from "./rank-passages";
 
 /** Leaves room in the first hits for other sessions and notes. */
@@ -20,21 +20,6 @@ const SPARE_MATCHES = 6;
 const UNDONE_SHARE = 0.75;
 /** How many of the first hits are checked for a later decision. */
 const REVIEWED_HITS = 3;
-
-export interface GatherRequest extends Pick<
-  FindRequest,
-  "query" | "shelves" | "limit" | "sinceMs" | "untilMs"
-> {
-  cwd: string;
-  projectRowId: number;
-  all: boolean;
-  tags: string[];
-}
-
-export interface Gathered {
-  hits: Hit[];
-  meaning: Found["meaning"];
-}
 
 export async function gatherHits(store: App, request: GatherRequest): Promise<Gathered> {
   const { query, limit, tags } = request;

@@ -2,8 +2,9 @@
 import { join } from "node:path";
 
 import { formatDay } from "../../base/dates";
+import type { Hit } from "../../base/hit";
 import { shortId } from "../../base/memory";
-import type { Kind, Match, Passage, Role } from "../../base/passage";
+import type { Match, Passage, Role } from "../../base/passage";
 import { cutText, PASSAGE_CHARS } from "../../rank/cut";
 import { boundQuery, matchingRanges, parseQuery } from "../../rank/query";
 import { memoryByRowId } from "../../store/memories";
@@ -13,30 +14,7 @@ import { sessionByRowId } from "../../store/sessions";
 import { turnById } from "../../store/turns";
 import type { App } from "../app";
 
-export interface Hit {
-  /** What `show` opens. */
-  id: string;
-  kind: Kind;
-  text: string;
-  score: number;
-  date: string;
-  atMs: number;
-  /** Who said it. */
-  who: string;
-  /** The words of `text` that match the query. */
-  words: string[];
-  /** Reasons for caution, such as "rewound". */
-  labels: string[];
-  title?: string;
-  /** The agent's full session id. */
-  session?: string;
-  branch?: string;
-  path?: string;
-  heading?: string;
-  line?: number;
-  /** Named only when it is not the current one. */
-  project?: string;
-}
+export type { Hit };
 
 const SPEAKERS: Partial<Record<Role, string>> = {
   prompt: "user",

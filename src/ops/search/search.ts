@@ -1,6 +1,7 @@
 import { z } from "zod";
 
 import { parseWhen } from "../../base/dates";
+import type { GatherRequest, Hit } from "../../base/hit";
 import type { Caller } from "../../base/memory";
 import { type Found, type Kind, KINDS } from "../../base/passage";
 import { counted } from "../../base/wording";
@@ -9,8 +10,6 @@ import type { App } from "../app";
 import { requireCrossing } from "../memories/reach";
 import { refreshNotes } from "../notes/refresh";
 import { appOfProject } from "../projects/find-project";
-import type { GatherRequest } from "./gather";
-import type { Hit } from "./hits";
 import { allShelves, projectShelves } from "./scope";
 
 export const SearchInput = z.object({
