@@ -41,7 +41,7 @@ export async function smoke(command: string[], home: string, env: Record<string,
       stdio: ["ignore", "pipe", "pipe"],
     });
     const [stdout, stderr] = await Promise.all([child.stdout.text(), child.stderr.text()]);
-    assert.equal(await child.exited, 0, `keepsake ${args.join(" ")}: ${stderr}`);
+    assert.equal(await child.exited, 0, `keepsake ${args.join(" ")}: ${stdout}${stderr}`);
     return stdout;
   };
 
