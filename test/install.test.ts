@@ -1,3 +1,4 @@
+import { Database } from "bun:sqlite";
 import { describe, expect, test } from "bun:test";
 import {
   chmodSync,
@@ -34,6 +35,19 @@ function placeBinary(home, path) {
 async function runFrom(home, binary, ...args) {
   const child = Bun.spawn([binary, ...args], { cwd: home.project, env: home.env, stdout: "ignore" });
   expect(await child.exited).toBe(0);
+}
+
+/** Types `keys` once `cue` is on the screen. */
+async function installOnTerminal(home, cue, keys) {
+  let screen = "";
+  const data = (terminal, bytes) => {
+    const wasAsked = screen.includes(cue);
+    screen += Buffer.from(bytes);
+    if (!wasAsked && screen.includes(cue)) setTimeout(() => terminal.write(keys), 100);
+  };
+  const terminal = { cols: 160, rows: 30, data };
+  expect(await Bun.spawn([BINARY, "install"], { cwd: home.project, env: home.env, terminal }).exited).toBe(0);
+  return screen;
 }
 
 describe("install", () => {
@@ -127,21 +141,25 @@ describe("install", () => {
     await Bun.sleep(20);
     home.transcript([{ user: "Draft the confidential merger memo" }], { cwd: home.folder("code/client") });
 
-    let screen = "";
-    const data = (terminal, bytes) => {
-      const wasAsked = screen.includes("code/shop");
-      screen += Buffer.from(bytes);
-      if (!wasAsked && screen.includes("code/shop")) setTimeout(() => terminal.write(" \r"), 100);
-    };
-    const terminal = { cols: 160, rows: 30, data };
-    expect(await Bun.spawn([BINARY, "install"], { cwd: home.project, env: home.env, terminal }).exited).toBe(
-      0,
-    );
+    const screen = await installOnTerminal(home, "code/shop", " \r");
     await home.run("sync", "--no-embed");
 
     expect(screen).toContain("Left out 1 project");
     expect(await home.bytesOnDisk()).toContain("Tidy the checkout page");
     expect(await home.bytesOnDisk()).not.toContain("confidential merger");
+  });
+
+  test("offers trivia's memories, and imports them only on a yes", async () => {
+    await using home = await tempHome();
+    using trivia = new Database(join(home.folder(".claude"), "trivia.db"));
+    trivia.run(`CREATE TABLE memories (id INTEGER PRIMARY KEY, mnemonic, content, tags, created_at, updated_at);
+      INSERT INTO memories VALUES (1, 'Editor', 'Indent with tabs.', '[]', '2026-01-02 03:04:05', '2026-01-02 03:04:05')`);
+
+    expect(await home.run("install")).toContain("keepsake import");
+    expect((await home.json("status")).store.memories).toBe(0);
+
+    await installOnTerminal(home, "Import it?", "y");
+    expect((await home.json("status")).store.memories).toBe(1);
   });
 });
 

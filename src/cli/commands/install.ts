@@ -22,6 +22,7 @@ import {
 import { storePaths } from "../../ops/setup/targets";
 import { openCommandApp } from "../app";
 import { MANY } from "../arguments";
+import { offerImports } from "../offer-imports";
 import { bold, hasTerminal, print, tell } from "../output";
 import { progressBar } from "../progress";
 import { renderChanges, renderEdits, shortPath } from "../render-connections";
@@ -54,6 +55,7 @@ export default defineCommand({
     const connections = await connectAll(app, plan);
     for (const connection of connections) printConnection(connection, "done");
     print(`Agents run ${shortPath(plan.binary)}.`);
+    await offerImports(app, mayAsk);
     printHistory(await readWithProgress(app));
     for (const { agent, userSteps } of connections) {
       for (const step of userSteps) print(`${bold(`For you to do in ${agent.label}:`)} ${step}`);
