@@ -18,7 +18,7 @@ export interface Candidate {
   id: string;
   /** Its title and goal. */
   subject: string;
-  /** Where it stopped, its next steps and its files. */
+  /** Its next steps and its files. */
   rest: string;
 }
 

@@ -23,9 +23,7 @@ export async function continuationOffer(
     candidates.push({
       id: session.id,
       subject: `${session.title ?? ""}\n${textOf(brief, "goal").slice(0, 300)}`,
-      rest: [textOf(brief, "next"), textOf(brief, "state").slice(0, 400), ...brief.files.slice(0, 5)].join(
-        "\n",
-      ),
+      rest: [textOf(brief, "next"), ...brief.files.slice(0, 5)].join("\n"),
     });
   }
   const shelf = { kind: "sessions", ownerId: app.project.rowId } as const;
