@@ -23,6 +23,7 @@ test.each([
     true,
   ],
   ["fatal: bad object 3f9a2c1d", "fatal: bad object 00ab77e9f2", true],
+  ["error: mock outage\n[…]\n(fail) cart total", "error: mock outage\n[…]\n(fail) login form", false],
   ["a.go:1:2: undefined: agent", "a.go:1:2: undefined: paths", false],
   ["Error: Cannot find module 'left-pad'", "Error: Cannot find module 'zod'", false],
   ["Error: Cannot find module '@shop/cart'", "Error: Cannot find module '@shop/auth'", false],

@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
 
 import { CLIENT_TIMEOUT_MS, noClaude, runClaude } from "./support/clients/claude-code";
-import { QUESTION, HISTORY, quietHome } from "./support/recall";
+import { HISTORY, QUESTION, quietHome } from "./support/recall";
 
 test.skipIf(noClaude)(
   "each trigger reaches the model through the real client",
@@ -15,10 +15,20 @@ test.skipIf(noClaude)(
     const deadEnd = "Memoising the total in cart.ts didn't work, because prices change between renders.";
     home.transcript(HISTORY, { at: "2020-03-09" });
     home.transcript(
-      [{ user: "Speed up the cart." }, failure, { command: "cp .env.example .env" }, { command: "sh migrate.sh" }, { edit: "src/cart.ts" }, { reply: deadEnd }],
+      [
+        { user: "Speed up the cart." },
+        failure,
+        { command: "cp .env.example .env" },
+        { command: "sh migrate.sh" },
+        { edit: "src/cart.ts" },
+        { reply: deadEnd },
+      ],
       { at: "2020-03-10" },
     );
-    home.transcript([{ user: "Translate the checkout page into Welsh." }, { edit: "cy.json" }, { reply: "Half is done." }], { at: "2020-03-11" });
+    home.transcript(
+      [{ user: "Translate the checkout page into Welsh." }, { edit: "cy.json" }, { reply: "Half is done." }],
+      { at: "2020-03-11" },
+    );
     await home.run("install");
     await home.run("memorize", "Packages", "Install packages with pnpm.", "--pin");
 

@@ -2,6 +2,9 @@
 
 const MAX_LINES = 5;
 const LINE_CHARS = 300;
+/** Stands where the middle of a long output was left out. */
+const CUT_MARK = "[…]";
+const DIAGNOSTIC = /\w:\d+:\d+: |\berror(?: TS\d|\[E\d)|^\s*× /;
 
 const TELLS =
   /err(?:or)?\b|fail|fatal|panic|exception|cannot|can't|could ?n[o']t|unable|unknown|undefined|unexpected|unrecogni|invalid|denied|refused|rejected|missing|conflict|timed out|no such|no match|no module|not (?:found|a |installed|recogni)|\beof\b|\be(?:noent|acces|addrinuse|resolve)|\w:\d+:\d+: |^[×✖✗✘] /i;
@@ -27,7 +30,10 @@ export interface ErrorLine {
 /** The first few, each once. */
 export function errorLines(output: string): ErrorLine[] {
   const lines: ErrorLine[] = [];
-  for (const whole of Bun.stripANSI(output).split(/[\r\n]+/)) {
+  const all = Bun.stripANSI(output).split(/[\r\n]+/);
+  // A long run starts with what passing tests log, errors included. Only a compiler's complaint counts there.
+  const cutAt = all.indexOf(CUT_MARK);
+  for (const whole of all.filter((line, at) => at > cutAt || DIAGNOSTIC.test(line))) {
     const text = whole.trim().slice(0, LINE_CHARS);
     if (!TELLS.test(text) || HARMLESS.test(text)) continue;
     const shape = shapeOf(text);
