@@ -162,7 +162,7 @@ test("two copies of every hook, run at the same moment, inject and announce each
 
   const started = await twice("SessionStart", { source: "startup" }, false, true);
   for (const once of [/Last session/g, /voice\.md/g, /map of 1 note/g, /paused/g])
-    expect(started.match(once)).toHaveLength(1);
+    expect(started.match(once), started).toHaveLength(1);
   expect(
     (await twice("UserPromptSubmit", { prompt: QUESTION }, false)).match(/<keepsake-data>/g),
   ).toHaveLength(1);

@@ -63,7 +63,7 @@ describe("at a prompt", () => {
     expect(await session(home).prompt(chore(24))).toEqual(SILENCE);
     await run(24);
     await run(25);
-    expect(await home.run("why", "check the review comments by coderabbit")).toContain("recurring chore");
+    expect(await session(home).prompt("check the review comments by coderabbit")).toEqual(SILENCE);
   });
 
   test("at most three hits come, in at most 2,000 characters, also for a megabyte of paste", async () => {

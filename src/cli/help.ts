@@ -6,7 +6,19 @@ import { bold, renderColumns, useColour } from "./output";
 const GROUPS: Record<string, string[]> = {
   "Set up": ["install", "uninstall", "demo", "status", "doctor", "sync", "completions"],
   "Look back": ["search", "show", "sessions", "brief", "save", "log", "map", "notes", "why", "www"],
-  Memories: ["memorize", "recall", "edit", "history", "undo", "link", "links", "merge", "rate", "pin", "suggestions"],
+  Memories: [
+    "memorize",
+    "recall",
+    "edit",
+    "history",
+    "undo",
+    "link",
+    "links",
+    "merge",
+    "rate",
+    "pin",
+    "suggestions",
+  ],
   "Share and back up": ["export", "import", "team"],
   Privacy: ["pause", "unpause", "forget", "projects"],
 };

@@ -10,6 +10,8 @@ export function setUnwanted(db: Database, projectRowId: number, subject: string,
 
 export function isUnwanted(db: Database, projectRowId: number, subject: string): boolean {
   return Boolean(
-    db.query("SELECT 1 FROM unwanted_hits WHERE project_row_id = ? AND subject = ?").get(projectRowId, subject),
+    db
+      .query("SELECT 1 FROM unwanted_hits WHERE project_row_id = ? AND subject = ?")
+      .get(projectRowId, subject),
   );
 }

@@ -9,7 +9,11 @@ export default defineCommand({
   run() {
     using app = openCommandApp();
     const { name } = app.project;
-    tell(endHold(app, "pause") ? `${name} is no longer paused. What was said meanwhile stays out.` : `${name} was not paused.`);
+    tell(
+      endHold(app, "pause")
+        ? `${name} is no longer paused. What was said meanwhile stays out.`
+        : `${name} was not paused.`,
+    );
     if (activeHold(app)) tell("It is still excluded; see `keepsake projects include`.");
   },
 });

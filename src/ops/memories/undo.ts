@@ -53,7 +53,12 @@ function lastStandingChangeOf(app: App, memory: Memory): Change | undefined {
   return changesOf(app.db, memory.rowId).find((change) => !change.undone);
 }
 
-function reversal(app: App, change: Change, changed: ChangedMemory, tombstones: ReadonlySet<string>): MemoryWrite {
+function reversal(
+  app: App,
+  change: Change,
+  changed: ChangedMemory,
+  tombstones: ReadonlySet<string>,
+): MemoryWrite {
   const memory = memoryByRowId(app.db, changed.rowId)!;
   const last = lastStandingChangeOf(app, memory)!;
   if (last.id !== change.id) {
