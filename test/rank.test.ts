@@ -1,6 +1,6 @@
 import { describe, expect, test } from "bun:test";
 
-import fc from "fast-check";
+import * as fc from "fast-check";
 
 import { cutText, PASSAGE_CHARS } from "../src/rank/cut";
 import { greatestPlaces } from "../src/rank/greatest";
