@@ -1,8 +1,8 @@
-import { homedir } from "node:os";
 import { dirname, relative, sep } from "node:path";
 
 import type { SettingsEdit } from "../agents/agent";
 import { isInside } from "../base/files";
+import { homeFolder } from "../base/paths";
 import { type ConnectionPlan, isWrite } from "../ops/setup/connections";
 import type { FileChange } from "../ops/setup/file-changes";
 import { renderColumns } from "./output";
@@ -15,7 +15,7 @@ const VERBS = {
 } as const;
 
 export function shortPath(path: string): string {
-  return isInside(homedir(), path) ? ["~", relative(homedir(), path)].filter(Boolean).join(sep) : path;
+  return isInside(homeFolder(), path) ? ["~", relative(homeFolder(), path)].filter(Boolean).join(sep) : path;
 }
 
 /** A line for each file, or for a folder of files that all fare alike. */

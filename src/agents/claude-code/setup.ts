@@ -1,7 +1,7 @@
-import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 
 import { readTextIfPresent } from "../../base/files";
+import { homeFolder } from "../../base/paths";
 import type { Inspection, SettingsEdit, Setup } from "../agent";
 import { fieldsOf } from "../fields";
 import { slashCommands } from "./slash-commands";
@@ -48,8 +48,8 @@ export function mcpServer(command: string): { type: "stdio"; command: string; ar
 function stateFile(configFolder: string): string {
   const named = process.env.CLAUDE_CONFIG_DIR;
   const isDefault =
-    configFolder === join(homedir(), ".claude") && !(named && resolve(named) === configFolder);
-  return join(isDefault ? homedir() : configFolder, ".claude.json");
+    configFolder === join(homeFolder(), ".claude") && !(named && resolve(named) === configFolder);
+  return join(isDefault ? homeFolder() : configFolder, ".claude.json");
 }
 
 function edits(configFolder: string, binary: string): SettingsEdit[] {

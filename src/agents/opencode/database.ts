@@ -1,10 +1,10 @@
 /** All that we ask of OpenCode's database, which is only ever opened for reading. */
 import { constants, Database } from "bun:sqlite";
 import { existsSync } from "node:fs";
-import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 
 import { errorMessage, UserError } from "../../base/errors";
+import { homeFolder } from "../../base/paths";
 import { namesIn } from "../transcript-files";
 
 export interface SessionRow {
@@ -32,7 +32,7 @@ const SESSIONS = `SELECT id, directory, title, permission,
 
 /** Each release channel has a database of its own. */
 export function databasePaths(): string[] {
-  const folder = resolve(process.env.XDG_DATA_HOME || join(homedir(), ".local", "share"), "opencode");
+  const folder = resolve(process.env.XDG_DATA_HOME || join(homeFolder(), ".local", "share"), "opencode");
   const names = [process.env.OPENCODE_DB, ...namesIn(folder).filter((name) => /^opencode.*\.db$/.test(name))];
   return [...new Set(names.flatMap((name) => (name ? resolve(folder, name) : [])))].filter(existsSync);
 }

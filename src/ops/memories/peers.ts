@@ -1,11 +1,10 @@
 /** Finds what trivia and recall have left on this machine. */
 import { closeSync, existsSync, openSync, readSync, statSync } from "node:fs";
-import { homedir } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
 
 import { isInside } from "../../base/files";
 import { LIMITS } from "../../base/limits";
-import { expandHome } from "../../base/paths";
+import { expandHome, homeFolder } from "../../base/paths";
 import { findNearest, TRIVIA_SETTINGS_FILE } from "../../base/settings";
 import type { App } from "../app";
 import { readSavedText } from "./folder";
@@ -72,7 +71,7 @@ function triviaDatabasePath(cwd: string): string {
   const { database } = settingsPath ? readLeniently(settingsPath, Bun.TOML.parse) : {};
   if (process.env.TRIVIA_DB) return resolve(cwd, process.env.TRIVIA_DB);
   if (typeof database === "string") return resolve(dirname(settingsPath!), expandHome(database));
-  return join(homedir(), ".claude", "trivia.db");
+  return join(homeFolder(), ".claude", "trivia.db");
 }
 
 /** Another tool's settings only hint at where to look, so a broken file counts as none. */
