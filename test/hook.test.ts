@@ -161,7 +161,7 @@ test("two copies of every hook, run at the same moment, inject and announce each
   };
 
   const started = await twice("SessionStart", { source: "startup" }, false, true);
-  for (const once of [/Last session/g, /voice\.md/g, /map of 1 note/g, /paused/g])
+  for (const once of [/Last session/g, /voice\.md/g, /map of the notes/g, /paused/g])
     expect(started.match(once), started).toHaveLength(1);
   expect(
     (await twice("UserPromptSubmit", { prompt: QUESTION }, false)).match(/<keepsake-data>/g),

@@ -139,16 +139,21 @@ describe("the map", () => {
   });
 
   test.skipIf(noClaude)(
-    "the real client's model gets it at the start and after compaction",
+    "the real client's model gets it beside the card, at the start and after compaction",
     async () => {
       await using home = await tempHome();
       writeNotes(home, autoFolder(home), { "voice.md": VOICE });
+      await home.finishSession([
+        { user: "Callers hear an echo on long calls. Please fix it." },
+        { edit: "echo.ts" },
+        { reply: "The echo canceller now runs before the gain." },
+      ]);
       await home.run("install", "claude-code");
 
       const { seenByModel } = await runClaude({
         home: home.path,
         cwd: home.project,
-        prompts: ["Tune the calls", "/compact", "Carry on"],
+        prompts: ["Tune the calls so that the latency stays low", "/compact", "Carry on"],
         replies: [
           { when: "<summary>", text: "<summary>We tuned calls.</summary>" },
           { text: "Tuned." },
@@ -157,6 +162,8 @@ describe("the map", () => {
       });
 
       expect(seenByModel[0]).toContain("§ Latency § Codecs");
+      expect(seenByModel[0]).toMatch(/Last session.*Callers hear an echo/s);
+      expect(seenByModel.at(-1)).toMatch(/This session.*Tune the calls/s);
       expect(seenByModel.at(-1)).toContain("We tuned calls.");
       expect(seenByModel.at(-1)).toContain("§ Latency § Codecs");
     },

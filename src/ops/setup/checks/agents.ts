@@ -59,21 +59,19 @@ function commandLine({ command, args }: HookCommand): string[] {
     : ["cmd", "/c", command];
 }
 
-function start(
+function start<Input extends Blob | "pipe">(
   scratch: ScratchStore,
   command: string[],
-  input: string,
-): Bun.Subprocess<"pipe", "pipe", "pipe"> {
-  const child = Bun.spawn(command, {
+  input: Input,
+): Bun.Subprocess<Input, "pipe", "pipe"> {
+  return Bun.spawn(command, {
     cwd: scratch.folder,
     env: { ...process.env, ...scratch.env },
-    stdio: ["pipe", "pipe", "pipe"],
+    stdio: [input, "pipe", "pipe"],
     timeout: RUN_TIMEOUT_MS,
     killSignal: "SIGKILL",
     windowsHide: true,
   });
-  child.stdin.write(input);
-  return child;
 }
 
 /** Says what went wrong, or nothing when the hook brought up the last stored session. */
@@ -93,8 +91,7 @@ async function tryStartHook(
     source: "startup",
   };
   try {
-    const child = start(scratch, commandLine(hook), JSON.stringify(payload));
-    await child.stdin.end();
+    const child = start(scratch, commandLine(hook), new Blob([JSON.stringify(payload)]));
     const [output, errors, code] = await Promise.all([
       new Response(child.stdout).text(),
       new Response(child.stderr).text(),
@@ -115,7 +112,8 @@ async function tryServer(scratch: ScratchStore, binary: string): Promise<string 
   };
   const request = JSON.stringify({ jsonrpc: "2.0", id: 1, method: "initialize", params });
   try {
-    await using server = start(scratch, [binary, "mcp"], `${request}\n`);
+    await using server = start(scratch, [binary, "mcp"], "pipe");
+    server.stdin.write(`${request}\n`);
     await server.stdin.flush();
     const { value } = await server.stdout.getReader().read();
     return Buffer.from(value ?? []).includes('"result"') ? undefined : "The MCP server does not answer.";

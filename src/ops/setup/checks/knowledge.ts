@@ -11,7 +11,7 @@ export async function checkKnowledge(app: App): Promise<Finding> {
     missingFiles.map(({ note, line, target }) => `note ${note}:${line}: ${target} is gone`),
   );
   const ofMemories = memoriesOf(app.db, [app.project.rowId], ["active"]).flatMap((memory) =>
-    fileDrift(app, memory.content, memory.updatedAtMs)
+    fileDrift(app, memory.content, 0)
       .filter(({ change }) => change !== "changed")
       .map((drift) => `memory "${memory.title}": ${describeDrift(drift)}`),
   );
