@@ -89,6 +89,11 @@ const PLACES = [
   ["密码：§", "hunter2"],
   ["<password>§</password>", "swordfish"],
   ["CREATE USER app WITH PASSWORD '§';", "swordfish"],
+  ['user.setPassword("§");', "swordfish"],
+  ["set_password(user, '§')", "correct horse"],
+  ['{"code":"db.SetPassword(\\"§\\")"}', "swordfish"],
+  ['builder()\n  .apiKey(\n    "§"\n  )', "abcdefgh"],
+  ["client.withToken(`§`)", mixed(24)],
   ["before\n§\nafter", pem],
   ['{"pem":"§\\n"}', pem.replaceAll("\n", "\\n")],
   ["cut short: §", pem.slice(0, 110)],
@@ -113,6 +118,9 @@ const HARMLESS = [
   "connect(password=password)",
   "connect(password=given, retries=3)",
   "password = new_password",
+  'getPassword("database"); getSecret("prod-db"); resetPassword("me@example.com")',
+  'setPassword(""); setPassword(event.target.value); setKey("theme"); setToken("next"); hotkey("ctrl+shift")',
+  'password("Enter your password")',
   "Pass the --password flag.",
   "if (password === other) return",
   "API_KEY=$API_KEY GITHUB_TOKEN=${{ secrets.GITHUB_TOKEN }} PASSWORD=<password>",
@@ -144,6 +152,16 @@ describe("redaction", () => {
 
   test.each(PLACES)("only the secret is masked in %j", (place, secret) => {
     expect(redact(place.replace("§", () => secret))).toBe(place.replace("§", "[redacted]"));
+  });
+
+  test.each([
+    "Access key ID,Secret access key\r\n¶,§\r\n",
+    "¶\\n§",
+    `new Credentials("§", "¶") at ${hex(40)}`,
+    "s3fs ¶:§",
+  ])("an AWS secret key is masked beside its id in %j", (place) => {
+    const pair = place.replace("¶", TOKENS[11]).replace("§", `${mixed(13)}/${mixed(13)}+${mixed(12)}`);
+    expect(redact(pair)).toBe(place.replace(/[¶§]/g, "[redacted]"));
   });
 
   test.each(HARMLESS)("%j survives", (text) => {

@@ -64,7 +64,10 @@ function secretAt(text: string, start: number, assignment: Assignment): Span | u
   return word.length < JUDGED_CHARS ? [start, start + value.length] : spanOf(word);
 }
 
-function isSecretText(value: string, { name, suspicion }: Assignment): boolean {
+export function isSecretText(
+  value: string,
+  { name, suspicion }: Pick<Assignment, "name" | "suspicion">,
+): boolean {
   const isAddress = /^(?:~|\.{1,2})?\/[a-z.][\w.-]*\/|^\w+:\/\//.test(value);
   if (isAddress || isPlaceholder(value)) return false;
   // A label, such as "Enter your password".

@@ -2,6 +2,8 @@
 import { UserError } from "../base/errors";
 import type { Redact, Redacted } from "../base/redacted";
 import { assignments } from "./assignments";
+import { awsPairs } from "./aws-pairs";
+import { calls } from "./calls";
 import { contexts } from "./contexts";
 import { privateKeys } from "./private-keys";
 import { MASK, maskSpans, type Rule, type Span } from "./spans";
@@ -10,8 +12,10 @@ import { tokens } from "./tokens";
 /** A mask can change how its neighbours read, so a text is redacted until it stays the same. */
 const MAX_PASSES = 8;
 
+export const RULES: readonly Rule[] = [tokens, awsPairs, privateKeys, assignments, calls, ...contexts];
+
 export function createRedactor(userPatterns: readonly string[]): Redact {
-  const rules = [tokens, privateKeys, assignments, ...contexts, ...userPatterns.map(userRule)];
+  const rules = [...RULES, ...userPatterns.map(userRule)];
   return (original) => {
     let text = original;
     for (let pass = 0; pass < MAX_PASSES; pass++) {

@@ -21,8 +21,10 @@ const LIKELY_PREFIXES = [
   "ntn_|secret_|re_|key-|phx_|pat-(?:na|eu)1-|SG\\.", // work tools and mail
 ];
 
+export const AWS_KEY_ID = "(?:AKIA|ASIA|ABIA|ACCA)[A-Z\\d]{16}\\b";
+
 const WHOLE_SHAPES = [
-  "(?:AKIA|ASIA|ABIA|ACCA)[A-Z\\d]{16}\\b", // AWS
+  AWS_KEY_ID,
   "SK[a-f\\d]{32}\\b", // Twilio
   "[a-f\\d]{32}-us\\d\\d?\\b", // Mailchimp
   "[MNO][A-Za-z\\d]{23,25}\\.[\\w-]{6}\\.[\\w-]{27,38}", // Discord
