@@ -3,6 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 
 import { VERSION } from "../../base/version";
+import { bundleUi } from "../../web/bundle-ui";
 import { compile } from "../compile";
 import { sha256 } from "../download";
 import { ROOT } from "../folders";
@@ -45,7 +46,10 @@ async function pack(target: Target): Promise<{ tar: Uint8Array<ArrayBuffer>; bin
   const folder = mkdtempSync(join(tmpdir(), "keepsake-release-"));
   try {
     const binary = join(folder, binaryName(target));
-    writeFileSync(join(folder, "THIRD-PARTY-NOTICES.txt"), renderNotices(await compile(target, binary)));
+    writeFileSync(
+      join(folder, "THIRD-PARTY-NOTICES.txt"),
+      renderNotices([...(await compile(target, binary)), ...bundleUi().inputs]),
+    );
     cpSync(join(ROOT, "LICENSE"), join(folder, "LICENSE"));
     await Bun.$`tar -cf archive.tar ${binaryName(target)} LICENSE THIRD-PARTY-NOTICES.txt`.cwd(folder);
     return { tar: await Bun.file(join(folder, "archive.tar")).bytes(), binaryBytes: Bun.file(binary).size };

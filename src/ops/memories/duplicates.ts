@@ -1,8 +1,9 @@
 import type { Memory, MemoryText } from "../../base/memory";
 import { cosineOfAtLeast, differInDetail, DUPLICATE_COSINE } from "../../rank/likeness";
+import { readFact, write, writeFact } from "../../store/database";
 import { memoriesOf } from "../../store/memories";
-import type { App } from "../app";
-import { visibleOwners } from "./reach";
+import { type App, requireWritable } from "../app";
+import { requireMemory, visibleOwners } from "./reach";
 import { vectorsOf } from "./vectors";
 
 export interface DuplicatePair {
@@ -31,7 +32,7 @@ export function findDuplicates(app: App, search: DuplicateSearch = {}): Duplicat
       let nearest: { keep: Memory; cosine: number } | undefined;
       for (let older = 0; older < newer; older++) {
         const cosine = cosineOfAtLeast(vector, all[older]!.vector, nearest?.cosine ?? leastCosine);
-        if (cosine !== undefined && !areSetApart(all[older]!.memory, discard))
+        if (cosine !== undefined && !areSetApart(app, all[older]!.memory, discard))
           nearest = { keep: all[older]!.memory, cosine };
       }
       if (nearest) pairs.push({ ...nearest, discard, differ: mayBeTwoFacts(nearest.keep, discard) });
@@ -44,9 +45,20 @@ export function mayBeTwoFacts(one: MemoryText, other: MemoryText): boolean {
   return differInDetail(`${one.title}\n${one.content}`, `${other.title}\n${other.content}`);
 }
 
+/** The two are not offered as duplicates again. */
+export function keepApart(app: App, one: string, other: string): void {
+  requireWritable(app);
+  write(app.db, () => writeFact(app.db, apartFact(requireMemory(app, one), requireMemory(app, other)), ""));
+}
+
 /** `related` links form by themselves. Any other was made by someone who saw two memories. */
-function areSetApart(one: Memory, other: Memory): boolean {
-  return [...one.links, ...other.links].some(
+function areSetApart(app: App, one: Memory, other: Memory): boolean {
+  const areLinked = [...one.links, ...other.links].some(
     ({ targetId, type }) => type !== "related" && (targetId === one.id || targetId === other.id),
   );
+  return areLinked || readFact(app.db, apartFact(one, other)) !== undefined;
+}
+
+function apartFact(one: Memory, other: Memory): string {
+  return `apart ${[one.id, other.id].sort().join(" ")}`;
 }

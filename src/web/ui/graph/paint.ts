@@ -1,0 +1,151 @@
+/** Draws one frame. */
+
+import { oneLine } from "../../../base/wording";
+import type { Camera, Point } from "./camera";
+import { colourOf, type Dot, type Layout, type Line } from "./layout";
+
+export interface Scene extends Layout {
+  camera: Camera;
+  /** Under the pointer, or chosen in the list. */
+  pointed?: Dot;
+  /** What the typed filter matches. */
+  matches?: Set<Dot>;
+}
+
+export const COLOURS = [
+  "memory",
+  "team",
+  "note",
+  "related",
+  "supersedes",
+  "derived_from",
+  "refers_to",
+  "label",
+  "ground",
+] as const;
+export type Palette = Record<(typeof COLOURS)[number], string> & { font: string };
+
+const FADED = 0.13;
+const MOST_LABELS = 70;
+const LABEL_CHARS = 30;
+const LABEL_HEIGHT_PX = 17;
+const ARROW_PX = 7;
+/** Further out, arrows would hide the dots. */
+const LEAST_ARROW_SCALE = 0.5;
+
+export function paint(context: CanvasRenderingContext2D, scene: Scene, palette: Palette): void {
+  const { camera, dots, lines, pointed, matches } = scene;
+  const lit = pointed ? new Set([pointed, ...pointed.neighbours]) : matches;
+  const isLit = ({ source, target }: Line): boolean =>
+    pointed ? source === pointed || target === pointed : lit!.has(source) && lit!.has(target);
+  context.clearRect(0, 0, camera.width, camera.height);
+  context.globalAlpha = lit ? FADED : 1;
+  paintLines(context, lines, camera, palette);
+  paintDots(context, dots, camera, palette);
+  context.globalAlpha = 1;
+  if (lit) {
+    paintLines(context, lines.filter(isLit), camera, palette);
+    paintDots(context, [...lit], camera, palette);
+  }
+  paintLabels(context, lit ?? dots, scene, palette);
+}
+
+/** Dots grow more slowly than the plane, so that they stay visible from afar and small from near. */
+export function radiusPx(dot: Dot, camera: Camera): number {
+  return Math.max(1.6, dot.radius * Math.min(1.5, camera.scale ** 0.6));
+}
+
+function paintLines(
+  context: CanvasRenderingContext2D,
+  lines: readonly Line[],
+  camera: Camera,
+  palette: Palette,
+): void {
+  // Hairlines are drawn many times faster than wider ones.
+  context.lineWidth = lines.length > 300 ? 1 / devicePixelRatio : 1.3;
+  for (const [type, those] of Map.groupBy(lines, (line) => line.type)) {
+    context.strokeStyle = palette[type];
+    context.beginPath();
+    for (const { source, target } of those) {
+      const [from, to] = [camera.toScreen(source), camera.toScreen(target)];
+      context.moveTo(from.x, from.y);
+      context.lineTo(to.x, to.y);
+      if (type !== "related" && camera.scale >= LEAST_ARROW_SCALE)
+        traceArrow(context, from, to, radiusPx(target, camera) + 2);
+    }
+    context.stroke();
+  }
+}
+
+function traceArrow(context: CanvasRenderingContext2D, from: Point, to: Point, gapPx: number): void {
+  const angle = Math.atan2(to.y - from.y, to.x - from.x);
+  const tip = { x: to.x - gapPx * Math.cos(angle), y: to.y - gapPx * Math.sin(angle) };
+  for (const barb of [angle - 0.45, angle + 0.45]) {
+    context.moveTo(tip.x, tip.y);
+    context.lineTo(tip.x - ARROW_PX * Math.cos(barb), tip.y - ARROW_PX * Math.sin(barb));
+  }
+}
+
+/** Notes are squares, so that colour is not all that tells them from memories. */
+function paintDots(
+  context: CanvasRenderingContext2D,
+  dots: readonly Dot[],
+  camera: Camera,
+  palette: Palette,
+): void {
+  for (const [colour, those] of Map.groupBy(dots, colourOf)) {
+    context.fillStyle = palette[colour];
+    for (const dot of those) {
+      const { x, y } = camera.toScreen(dot);
+      const radius = radiusPx(dot, camera);
+      if (!isInSight(x, y, camera)) continue;
+      context.beginPath();
+      if (dot.kind === "note") context.roundRect(x - radius, y - radius, 2 * radius, 2 * radius, radius / 3);
+      else context.arc(x, y, radius, 0, 2 * Math.PI);
+      context.fill();
+    }
+  }
+}
+
+/** In the order given, each under or else over its dot, and only where it covers no other label. */
+function paintLabels(
+  context: CanvasRenderingContext2D,
+  dots: Iterable<Dot>,
+  { camera, pointed }: Scene,
+  palette: Palette,
+): void {
+  Object.assign(context, {
+    font: palette.font,
+    textAlign: "center",
+    textBaseline: "middle",
+    lineJoin: "round",
+    lineWidth: 4,
+  });
+  Object.assign(context, { strokeStyle: palette.ground, fillStyle: palette.label });
+  const taken: (Point & { width: number })[] = [];
+  // From afar only the most linked are named, or the labels would hide the picture.
+  let triesLeft = Math.max(12, 4 * MOST_LABELS * Math.min(1, camera.scale) ** 2);
+  for (const dot of dots) {
+    const place = camera.toScreen(dot);
+    if (!isInSight(place.x, place.y, camera)) continue;
+    if (taken.length >= MOST_LABELS || triesLeft-- <= 0) return;
+    const text = oneLine(dot.title, dot === pointed ? 3 * LABEL_CHARS : LABEL_CHARS);
+    const { width } = context.measureText(text);
+    const x = Math.max(width / 2 + 4, Math.min(camera.width - width / 2 - 4, place.x));
+    const offset = radiusPx(dot, camera) + 11;
+    const y = [place.y + offset, place.y - offset].find((y) =>
+      taken.every(
+        (other) =>
+          Math.abs(other.y - y) > LABEL_HEIGHT_PX || Math.abs(other.x - x) > (other.width + width) / 2 + 8,
+      ),
+    );
+    if (y === undefined) continue;
+    taken.push({ x, y, width });
+    context.strokeText(text, x, y);
+    context.fillText(text, x, y);
+  }
+}
+
+function isInSight(x: number, y: number, { width, height }: Camera): boolean {
+  return x > -20 && y > -20 && x < width + 20 && y < height + 20;
+}
