@@ -93,3 +93,27 @@ test("excerpts stay within the room that they share", () => {
     { seed: 6 },
   );
 });
+
+test.each([
+  ["npm test 2>&1", "npm test 2>&1 | tail -5", "same"],
+  ["gh issue create \\\n  --repo old/name", "gh issue create \\\n  --repo new/name", "reworded"],
+  ["npm test", "cd web && npm test", "reworded"],
+  ["cd api && npm test", "cd web && npm test", "none"],
+  ["python3 - <<EOF\nimport yaml\nyaml.load(f)\nEOF", "python3 - <<EOF\nprint(1)\nEOF", "none"],
+  ["cat a.json | jq .total", "cat a.json | head", "none"],
+  ["npm run lint", "npm run lint | grep -v settings", "none"],
+  ["make deploy", "make deploy; echo done", "none"],
+  ["npm test", "git stash && npm test; git stash pop", "none"],
+  ["npm test", "git stash\0npm test", "none"],
+  ["npm test", "git stash\0git stash pop\0npm test", "same"],
+  [`git commit -m "$(cat <<'E'\nOne\nE\n)"`, `git commit -m "$(cat <<'E'\nQuite another\nE\n)"`, "same"],
+])("after %j failed, what passed in %j is reported as: %s", (failed, later, expected) => {
+  const turn = (text: string, outcome = "ok"): any => ({ kind: "command", text, outcome });
+  const error = errorLines("error: cannot resolve 'old/name'");
+  const way = findWayPast(
+    turn(failed, "failed"),
+    error,
+    later.split("\0").map((text) => turn(text)),
+  );
+  expect(way ? (way.reworded ? "reworded" : "same") : "none").toBe(expected);
+});

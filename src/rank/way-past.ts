@@ -6,6 +6,10 @@ const MAX_ADDED_WORDS = 8;
 
 const LOOKS_ONLY =
   /^(?:rtk )?(?:ls|cat|head|tail|grep|rg|find|wc|pwd|echo|which|sleep|sed -n|tree|diff|gh \w+ (?:view|list|diff)|git (?:-C \S+ )?(?:status|diff|log|show|branch|grep|blame))\b/;
+const STASHES = /\bgit stash(?! (?:list|show|drop))/;
+const FIRST_CD = /^cd \S+ && /;
+/** Each makes a command succeed whether or not the job did. */
+const HIDES_FAILURE = /\|\||; |\| grep|git stash|--help|--dry-run|--version/g;
 const CHECKS = /test|spec|lint|check|build|vet/;
 /** A pipe hides the exit code. */
 const STILL_FAILS = /^FAIL|\b[1-9]\d* (?:fail|errors?\b)/m;
@@ -32,6 +36,8 @@ export function findWayPast(
   const files = new Set<string>();
   const commands = new Set<string>();
   let remark: string | undefined;
+  // What passes while the work is put aside says nothing of the work.
+  let stashed = false;
   const soFar = (): Steps => ({ files: [...files], commands: [...commands] });
   // What a new form of the command needs after it has shed this error is another error's cure.
   const failingOtherwise = new Map<string, Steps>();
@@ -50,33 +56,56 @@ export function findWayPast(
       if (!failingOtherwise.has(coreOf(turn.text))) failingOtherwise.set(coreOf(turn.text), soFar());
       continue;
     }
-    const reworded = coreOf(turn.text) !== coreOf(failed.text);
     const piped = turn.text.includes("|") && lines.length > 0;
-    if (!piped && (!reworded || isRewording(coreOf(failed.text), coreOf(turn.text), error)))
+    const relation = piped || stashed ? undefined : relate(failed.text, turn.text, error);
+    if (relation) {
+      const untouched = files.size + commands.size === 0;
       return {
         passed: turn,
-        reworded,
+        reworded: relation === "reworded" || (relation === "moved" && untouched),
         remark,
-        ...((reworded && failingOtherwise.get(coreOf(turn.text))) || soFar()),
+        ...((relation === "reworded" && failingOtherwise.get(coreOf(turn.text))) || soFar()),
       };
+    }
+    stashed = /\bgit stash (?:pop|apply)/.test(turn.text) ? false : stashed || STASHES.test(turn.text);
     if (!LOOKS_ONLY.test(coreOf(turn.text))) commands.add(coreOf(turn.text));
   }
   return undefined;
 }
 
-/** A command's first line, without what only steers its output. */
-export function coreOf(command: string): string {
+/** A command on one line, without a commit's message or what only steers its output. */
+export function wholeOf(command: string): string {
   return command
-    .trim()
-    .split("\n", 1)[0]!
-    .replace(/^cd \S+ && /, "")
-    .replace(/ 2>&1| \| .*/g, "")
+    .replace(/-m "\$\(cat <<[^]*?\n\s*\)"/, "-m …")
+    .replace(/(?:\\\n|\s)+/g, " ")
+    .replace(/ 2>&1/g, "")
+    .replace(/(?: \| (?:head|tail|cat|tee)\b[^|;&]*)+$/, "")
     .trim();
+}
+
+/** The same without its folder, since a shell stays where it last went. */
+export function coreOf(command: string): string {
+  return wholeOf(command).replace(FIRST_CD, "");
+}
+
+/** How a passing command stands to the failed one. `moved` is the same but for a `cd` that only one of them has. */
+function relate(
+  failed: string,
+  passed: string,
+  error: readonly ErrorLine[],
+): "same" | "moved" | "reworded" | undefined {
+  const wholes = [wholeOf(failed), wholeOf(passed)] as const;
+  if (wholes[0] === wholes[1]) return "same";
+  const [before, after] = wholes.every((whole) => FIRST_CD.test(whole))
+    ? wholes
+    : [coreOf(failed), coreOf(passed)];
+  if (before === after) return "moved";
+  return isRewording(before, after, error) ? "reworded" : undefined;
 }
 
 /** The same job with a flag or a step added, a wrapper dropped, or a word changed that the error names. */
 function isRewording(failed: string, passed: string, error: readonly ErrorLine[]): boolean {
-  if (/\|\||--help|--dry-run|--version/.test(passed)) return false;
+  if (passed.match(HIDES_FAILURE)?.some((part) => !failed.includes(part))) return false;
   const [before, after] = [failed, passed].map((command) => command.replace(/["'\\]/g, "").split(/\s+/)) as [
     string[],
     string[],

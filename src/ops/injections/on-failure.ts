@@ -7,7 +7,7 @@ import type { Session, StoredTurn } from "../../base/turn";
 import { oneLine } from "../../base/wording";
 import { listNames } from "../../brief/names";
 import { type ErrorLine, errorLines, isSameError, steadyPart } from "../../rank/error-lines";
-import { coreOf, findWayPast, type WayPast } from "../../rank/way-past";
+import { findWayPast, type WayPast, wholeOf } from "../../rank/way-past";
 import { failuresWith, firstPassageOfTurn } from "../../store/recollection";
 import { sessionByRowId } from "../../store/sessions";
 import { turnsOf } from "../../store/turns";
@@ -68,7 +68,7 @@ function describeWay(
   error: ErrorLine,
   way: WayPast,
 ): string[] {
-  const quote = (command: string): string => `\`${oneLine(coreOf(command), 140)}\``;
+  const quote = (command: string): string => `\`${oneLine(wholeOf(command), 180)}\``;
   const untouched = way.files.length === 0 && way.commands.length === 0;
   return [
     `[${id}] ${formatDay(failed.atMs)}, session ${shortSessionId(session.id)}: ${quote(failed.text)} failed with`,
