@@ -1,4 +1,5 @@
 /** A connection carries one request and one reply, each a line of JSON. */
+import type { Gathered, GatherRequest } from "../base/hit";
 import type { RecallRequest, Verdict } from "../base/offer";
 import type { FindRequest, Found } from "../base/passage";
 
@@ -13,6 +14,8 @@ export interface WorkerStatus {
 /** Everything that the worker can be asked. Each row has its handler in `worker/handlers.ts`. */
 export interface WorkerMethods {
   find: { input: FindRequest; output: Found };
+  /** The finished hits of a search. */
+  gather: { input: GatherRequest; output: Gathered };
   /** What bears on a prompt, if anything does. */
   recall: { input: RecallRequest; output: Verdict };
   /** Null where the model cannot run. */

@@ -2,6 +2,7 @@ import { VERSION } from "../base/version";
 import type { WorkerInput, WorkerMethod, WorkerOutput } from "../embed/worker-protocol";
 import type { App } from "../ops/app";
 import { recallFor } from "../ops/injections/recall";
+import { gatherHits } from "../ops/search/gather";
 import { rankPassages } from "../ops/search/rank-passages";
 import type { Backlog } from "./backlog";
 
@@ -20,6 +21,7 @@ type Handlers = {
 
 const HANDLERS: Handlers = {
   find: ({ app }, request) => rankPassages(app, request),
+  gather: ({ app }, request) => gatherHits(app, request),
   recall: ({ app }, request) => recallFor(app, request),
   async embed({ app }, text) {
     const vector = await app.embed(text);

@@ -54,7 +54,8 @@ export async function search(
     sinceMs,
     untilMs,
   };
-  const { hits, meaning } = await (await import("./gather")).gatherHits(app, request);
+  const { hits, meaning } =
+    (await app.askWorker("gather", request)) ?? (await (await import("./gather")).gatherHits(app, request));
   return { hits, remarks: remarksOn(meaning, notes?.skipped.length ?? 0) };
 }
 
