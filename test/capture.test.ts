@@ -120,3 +120,28 @@ test("the store is its owner's alone", async () => {
   expect(statSync(store).mode & 0o077).toBe(0);
   expect(statSync(join(store, "keepsake.db")).mode & 0o077).toBe(0);
 });
+
+test("records that share a line are all read, also after one that was cut short", async () => {
+  await using home = await tempHome();
+  const session = home.transcript([
+    { user: "One" },
+    { reply: 'Two {"a":1}{"b":2}' },
+    { user: "Cut" },
+    { user: "Three" },
+  ]);
+  const [one, two, cut, three] = readFileSync(session.path, "utf8").split("\n");
+  writeFileSync(session.path, `${one}${two}\n${cut.slice(0, -20)}${three}\n`);
+
+  expect(await home.json("sync", "--no-embed")).toMatchObject({ turns: 3, badLines: 1 });
+  expect(texts(home)).toEqual(["One", 'Two {"a":1}{"b":2}', "Three"]);
+});
+
+test("a session of another system's folder does not join the project that sync runs in", async () => {
+  await using home = await tempHome();
+  home.repository();
+  home.transcript([{ user: "For another client" }], { cwd: "C:\\code\\bank" });
+  await home.run("sync", "--no-embed");
+
+  expect(await home.run("sessions")).not.toContain("another client");
+  expect(await home.run("sessions", "--all")).toContain("another client");
+});

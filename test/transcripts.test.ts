@@ -69,6 +69,7 @@ const CASES: [string, unknown[], string[]][] = [
   ["a skill's body", [user("Base directory", { isMeta: true })], []],
   ["a reminder", [user("<system-reminder>\nRemember\n</system-reminder>")], []],
   ["another agent's message", [user("Hello", { origin: { kind: "peer" } })], []],
+  ["a hook's refusal", [user("Operation stopped by hook: Another session is active")], []],
   ["a subagent's record", [user("Search the code", { isSidechain: true })], []],
   ["a request blob", [{ type: "api-request-blob", message: { role: "user", content: LONG } }], []],
   [

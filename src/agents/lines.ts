@@ -9,6 +9,8 @@ import { type Fields, isFields } from "./fields";
 const CHUNK_BYTES = 256 * 1024;
 const NEWLINE = 0x0a;
 const CLOSING_BRACE = 0x7d;
+/** Before an object that is no value of another. Quotes inside strings are escaped, so none match. */
+const RECORD_START = /(?<![:,[] ?)(?=\{"\w)/;
 
 /** Turns the records of one transcript into turns. Each read uses a new one. */
 export interface RecordReader {
@@ -36,6 +38,12 @@ interface Line {
   open: boolean;
 }
 
+interface Parsed {
+  records: Fields[];
+  /** Some or all of the line could not be read. */
+  bad: boolean;
+}
+
 export function parseRecord(text: string): Fields {
   const record: unknown = JSON.parse(text);
   if (!isFields(record)) throw new SyntaxError("A record must be an object.");
@@ -55,17 +63,17 @@ export function readRecords(
     const { cursor, held } = resume(file, sizeBytes, position);
     for (const offsetBytes of held) {
       const [line] = linesFrom(file, sizeBytes, { offsetBytes, skipping: false }, offsetBytes + 1);
-      if (line) turnsOf(line, reader);
+      if (line) for (const record of recordsOf(line, reader).records) reader.take(record, offsetBytes);
     }
 
     const stopBytes = cursor.offsetBytes + Math.max(1, limitBytes);
     const turns: Turn[] = [];
     let badLines = 0;
     for (const line of linesFrom(file, sizeBytes, cursor, stopBytes)) {
-      const found = turnsOf(line, reader);
-      if (found) for (const turn of found) turns.push(turn);
-      else if (line.open) cursor.offsetBytes = line.offsetBytes;
-      else badLines++;
+      const { records, bad } = recordsOf(line, reader);
+      for (const record of records) turns.push(...reader.take(record, line.offsetBytes));
+      if (bad && line.open) cursor.offsetBytes = line.offsetBytes;
+      else if (bad) badLines++;
     }
 
     const holding = [...new Set(reader.held())].sort((a, b) => a - b);
@@ -80,18 +88,29 @@ export function readRecords(
   }
 }
 
-/** Nothing for a bad line. */
-function turnsOf({ bytes, offsetBytes, open }: Line, reader: RecordReader): Turn[] | undefined {
-  if (!bytes) return undefined;
-  let record: Fields | undefined;
+function recordsOf({ bytes, offsetBytes, open }: Line, reader: RecordReader): Parsed {
+  if (!bytes) return { records: [], bad: true };
   try {
     // Only a whole parse shows that an open line is complete. Trimming drops a byte order mark.
     const quick = reader.parse && !open && offsetBytes > 0;
-    record = quick ? reader.parse?.(bytes) : parseRecord(bytes.toString().trim());
+    const record = quick ? reader.parse?.(bytes) : parseRecord(bytes.toString().trim());
+    return { records: record ? [record] : [], bad: false };
   } catch {
-    return !open && bytes.toString().trim() === "" ? [] : undefined;
+    return open ? { records: [], bad: true } : salvage(bytes.toString().trim());
   }
-  return record ? reader.take(record, offsetBytes) : [];
+}
+
+/** Two writers, or one that was killed and started again, leave several records on a line. */
+function salvage(text: string): Parsed {
+  const parsed: Parsed = { records: [], bad: false };
+  for (const piece of text ? text.split(RECORD_START) : []) {
+    try {
+      parsed.records.push(parseRecord(piece));
+    } catch {
+      parsed.bad = true;
+    }
+  }
+  return parsed;
 }
 
 function resume(file: number, sizeBytes: number, position = ""): { cursor: Cursor; held: number[] } {

@@ -8,7 +8,7 @@ const SUMMARY_OPENING = "This session is being continued from a previous convers
 const SUMMARY_CLOSING =
   /\n(?:If you need specific details from before compaction|Please continue the conversation from where|Continue the conversation from where)/;
 const CLIENT_MADE =
-  /^(?:<(?:local-command-|bash-(?:stdout|stderr|notification)|teammate-message|tick>)|\{"task_id":|Caveat: The messages below|\w+ hook feedback:|Unknown (?:slash command|skill):)/;
+  /^(?:<(?:local-command-|bash-(?:stdout|stderr|notification)|teammate-message|tick>)|\{"task_id":|Caveat: The messages below|\w+ hook feedback:|Operation stopped by hook|Unknown (?:slash command|skill):)/;
 const CLIENT_BLOCK =
   /^[ \t]{0,20}<(system-reminder|ide_\w{1,30}|[\w-]{1,30}-hook|keepsake[\w-]{0,30})(?: [^>\n]{0,200})?>[^]*?(?:<\/\1>|$(?![^]))/gm;
 const PASTE_TAG = /<\/?pasted_content(?: [^>\n]{0,80})?>/g;

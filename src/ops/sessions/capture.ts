@@ -1,5 +1,7 @@
 /** Reads what is new in a transcript. Each part commits together with the position that covers it. */
-import type { Agent, Transcript, Transcripts } from "../../agents/agent";
+import { isAbsolute } from "node:path";
+
+import type { Agent, Transcript, TranscriptPart, Transcripts } from "../../agents/agent";
 import type { Turn } from "../../base/turn";
 import { branchHistory } from "../../git/reflog";
 import { cursorOf, saveCursor } from "../../store/cursors";
@@ -33,7 +35,7 @@ export function capturePart(app: App, source: Source, limitBytes: number, fallba
   const session = sessionById(db, sessionId);
   const there = session
     ? appAt(app, session.folder, projectByRowId(db, session.projectRowId))
-    : appAt(app, part.cwd ?? fallbackCwd);
+    : appAt(app, launchFolder(part, fallbackCwd));
   if (source.reader.lacksBranches) addBranches(there, part.turns);
   // Finding a new project may run git, which must not hold the write lock.
   const hasContent = (session !== undefined || part.turns.length > 0) && Boolean(there.project);
@@ -50,6 +52,11 @@ export function capturePart(app: App, source: Source, limitBytes: number, fallba
     });
     return { turns, badLines: part.badLines, finished: part.finished };
   });
+}
+
+/** A path of another system, such as `C:\code` on Linux, would lead into the folder that we happen to run in. */
+export function launchFolder({ cwd }: TranscriptPart, fallback: string): string {
+  return cwd && isAbsolute(cwd) ? cwd : fallback;
 }
 
 function addBranches({ place }: App, turns: readonly Turn[]): void {

@@ -1,6 +1,8 @@
 /** Groups transcripts by project before any of them is stored. */
+import { dirname } from "node:path";
+
 import { locate } from "../projects/locate";
-import type { Source } from "../sessions/capture";
+import { launchFolder, type Source } from "../sessions/capture";
 
 /** A transcript says where it ran near its start, though a pasted prompt may come first. */
 const OPENING_BYTES = [16 * 1024, 1024 * 1024];
@@ -13,17 +15,18 @@ export interface FoundProject {
 
 export function groupByProject(sources: readonly Source[]): FoundProject[] {
   const byRoot = Map.groupBy(sources, (source) => {
-    const cwd = launchFolder(source);
+    const cwd = folderOf(source);
     return cwd && locate(cwd).root;
   });
   return [...byRoot].flatMap(([root, inRoot]) => (root ? [{ root, sources: inRoot }] : []));
 }
 
-function launchFolder({ reader, transcript }: Source): string | undefined {
+function folderOf({ reader, transcript }: Source): string | undefined {
   try {
     for (const limitBytes of OPENING_BYTES) {
-      const { cwd, finished } = reader.read(transcript, undefined, limitBytes);
-      if (cwd || finished) return cwd;
+      const part = reader.read(transcript, undefined, limitBytes);
+      if (part.cwd) return launchFolder(part, dirname(transcript.path));
+      if (part.finished) break;
     }
   } catch {
     // Capture reports a transcript that cannot be read.
