@@ -175,3 +175,65 @@ test("a forgotten memory is gone with its history, and an old export does not br
 
   expect(await home.bytesOnDisk()).not.toContain("zanzibar");
 });
+
+test("a settings file's exclusion outlasts the file", async () => {
+  await using home = await tempHome();
+  const settings = home.write("code/shop/keepsake.toml", "[privacy]\ncapture = false");
+  const session = home.transcript();
+  await home.hook("SessionStart", { ...session.payload, source: "startup" });
+  session.add({ user: "About zanzibar" });
+  rmSync(settings);
+  await home.run("sync", "--no-embed");
+
+  expect(texts(home)).toEqual([]);
+});
+
+test("the patterns of every settings file at or above the agent's folder apply", async () => {
+  await using home = await tempHome();
+  home.repository();
+  home.write("code/keepsake.toml", "[privacy]\npatterns = ['zanzibar']");
+  home.write("code/shop/keepsake.toml", "[memorize]\ntags = ['shop']");
+  home.write("code/shop/api/keepsake.toml", "[privacy]\npatterns = ['mombasa']");
+  const session = home.transcript([], { cwd: home.folder("code/shop/api") });
+  await home.hook("SessionStart", { ...session.payload, source: "startup" });
+  await home.hook("Stop", session.add({ user: "From zanzibar to mombasa" }).payload);
+
+  expect(texts(home)).toEqual(["From [redacted] to [redacted]"]);
+});
+
+test.each([[["pause"]], [["projects", "exclude"]]])(
+  "%j also binds a session that moves into the project",
+  async (command) => {
+    await using home = await tempHome();
+    await home.run(...command, { cwd: home.repository("code/bank") });
+    const inBank = home.transcript([{ user: "About zanzibar" }], { cwd: home.folder("code/bank/src") });
+    const moved = readFileSync(inBank.path, "utf8").trim();
+    rmSync(inBank.path);
+    home.transcript([{ user: "Before" }, { raw: moved }, { user: "After" }], { cwd: home.folder("code") });
+    await home.run("sync", "--no-embed");
+
+    expect(texts(home)).toEqual(["Before", "After"]);
+  },
+);
+
+test("forgetting text reaches a title that alone holds it", async () => {
+  await using home = await tempHome();
+  const title = JSON.stringify({ type: "custom-title", customTitle: "zanzibar" });
+  const session = await home.finishSession([{ user: "Keep this" }, { raw: title }]);
+  expect(await home.run("forget", "--matching", "zanzibar", "--yes")).toContain("its title");
+  await home.hook("Stop", session.add({ raw: title }).payload);
+
+  expect(await home.bytesOnDisk()).not.toContain("zanzibar");
+  expect(texts(home)).toEqual(["Keep this"]);
+});
+
+test("a forgotten project's notes are named, and sync does not index them again", async () => {
+  await using home = await tempHome();
+  const session = await home.finishSession([{ user: "Plan the launch" }]);
+  const notes = join(session.path, "../memory");
+  home.write(join(notes, "launch.md"), "# Launch\nIt is in zanzibar.");
+
+  expect((await home.exec(["forget", "--project", "shop", "--yes"])).stderr).toContain(notes);
+  await home.run("sync", "--no-embed");
+  expect(await home.bytesOnDisk()).not.toContain("zanzibar");
+});

@@ -3,7 +3,7 @@ import { dirname, join, resolve } from "node:path";
 
 import { foldersUpFrom } from "./files";
 import { expandHome, keepsakeHome } from "./paths";
-import { KEY_RULES, type SettingKey, type Settings } from "./setting-keys";
+import { KEY_RULES, type Settings } from "./setting-keys";
 import { readSettingsFile } from "./settings-file";
 
 export const SETTINGS_FILE = "keepsake.toml";
@@ -23,9 +23,13 @@ export function userSettingsPath(): string {
 }
 
 export function findNearest(fileName: string, cwd: string): string | undefined {
+  return findAbove(fileName, cwd)[0];
+}
+
+function findAbove(fileName: string, cwd: string): string[] {
   return foldersUpFrom(cwd)
     .map((folder) => join(folder, fileName))
-    .find((path) => existsSync(path) && path !== userSettingsPath());
+    .filter((path) => existsSync(path) && path !== userSettingsPath());
 }
 
 /** Throws where a mistake could weaken privacy, so that nothing is stored until it is mended. */
@@ -41,12 +45,16 @@ export function loadSettings(cwd: string): LoadedSettings {
   userSettings["notes.folders"] = userSettings["notes.folders"].map(expandHome);
   userSettings["privacy.exclude"] = userSettings["privacy.exclude"].map(expandHome);
 
-  const nearPath = findNearest(SETTINGS_FILE, cwd) ?? findNearest(TRIVIA_SETTINGS_FILE, cwd);
+  const [nearPath = findNearest(TRIVIA_SETTINGS_FILE, cwd), ...farPaths] = findAbove(SETTINGS_FILE, cwd);
   const near: Partial<Settings> = nearPath ? readSettingsFile(nearPath, "repository", settingsProblems) : {};
   near["notes.folders"] &&= near["notes.folders"].map((folder) => resolve(dirname(nearPath!), folder));
+  // A nearer file must not lift the protection that one above it gives.
+  const inherited = farPaths
+    .flatMap((path) => Object.entries(readSettingsFile(path, "repository", [])))
+    .filter(([key]) => key.startsWith("privacy."));
   const settings: Record<string, unknown> = { ...userSettings };
-  for (const [key, value] of Object.entries(near)) {
-    const own = userSettings[key as SettingKey];
+  for (const [key, value] of [...Object.entries(near), ...inherited]) {
+    const own = settings[key];
     settings[key] = Array.isArray(own) ? [...own, ...(value as string[])] : value;
   }
   return { settings: settings as unknown as Settings, userSettings, settingsProblems };

@@ -40,6 +40,8 @@ export interface Turn<Text extends string = string> {
   detail?: Text;
   outcome?: Outcome;
   branch?: string;
+  /** The agent's working folder, whose privacy rules also apply. It is not stored. */
+  cwd?: string;
   /** The record that a prompt follows. A second prompt after the same record means that the user rewound. */
   follows?: string;
 }

@@ -190,6 +190,7 @@ export class TranscriptReader implements RecordReader {
       key: index ? `${key}#${index}` : key,
       atMs,
       branch: name || undefined,
+      cwd: textOf(record.cwd) || undefined,
     }));
   }
 }

@@ -34,7 +34,7 @@ export default defineCommand({
     if (plan.elsewhere > 0)
       tell(`Other projects hold it in ${counted(plan.elsewhere, "turn")}; add --all for those.`);
     const total = `${counted(plan.turns.length, "turn")} and ${counted(plan.memories.length, "memory", "memories")}`;
-    const empty = plan.turns.length + plan.memories.length === 0;
+    const empty = plan.sessions.length + plan.memories.length === 0;
     if (empty && !plan.wholeProject) return tell("Nothing matches, so nothing was erased.");
 
     if (!empty) print(renderPlan(plan));
@@ -52,7 +52,7 @@ function renderPlan({ sessions, memories }: ForgetPlan): string {
     ...sessions.map(({ session, lost, whole }) => [
       `session ${shortSessionId(session.id)}`,
       formatDay(session.activeAtMs),
-      `${whole ? "all " : ""}${counted(lost, "turn")}`,
+      lost > 0 ? `${whole ? "all " : ""}${counted(lost, "turn")}` : "its title",
       oneLine(session.title ?? "", 60),
     ]),
     ...memories.map((memory) => [

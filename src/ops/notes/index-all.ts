@@ -6,11 +6,12 @@ import { isInside } from "../../base/files";
 import type { Project } from "../../base/project";
 import { createRedactor } from "../../redact/redact";
 import { write } from "../../store/database";
-import { readLedger } from "../../store/ledger";
+import { addTombstones, readLedger } from "../../store/ledger";
 import { clearMaps } from "../../store/note-maps";
 import { allNoteFolders, deleteFolder, folderAt } from "../../store/notes";
 import { allProjects, projectFolders } from "../../store/projects";
 import { type App, appAt } from "../app";
+import { hashOfFolder } from "../privacy/holds";
 import { findNoteFolders, mayFollowFrom, noteKeeper, realFolder } from "./folders";
 import type { NoteFolder, Skipped } from "./listing";
 import { mayStoreNotes, refreshFolders } from "./refresh";
@@ -36,12 +37,11 @@ export async function indexAllNotes(app: App): Promise<IndexedNotes> {
   };
 
   dropOutdated(app);
+  const { holds, tombstones } = readLedger(app.paths);
   const excludedRoots = [
     ...app.userSettings["privacy.exclude"].map((folder) => realFolder(folder) ?? folder),
-    ...readLedger(app.paths).holds.flatMap((hold) =>
-      hold.project && (hold.reason === "forget" || (hold.reason === "exclude" && hold.toMs === undefined))
-        ? [hold.project.root]
-        : [],
+    ...holds.flatMap((hold) =>
+      hold.project && hold.reason === "exclude" && hold.toMs === undefined ? [hold.project.root] : [],
     ),
   ];
   for (const project of allProjects(app.db)) {
@@ -64,22 +64,26 @@ export async function indexAllNotes(app: App): Promise<IndexedNotes> {
   const others = configFoldersOf(app.paths, agent)
     .flatMap((configFolder) => autoNotes.all(configFolder, excludedRoots))
     .flatMap((folder) => realFolder(folder) ?? [])
-    .filter((path) => !excludedRoots.some((root) => isInside(root, path)));
+    .filter(
+      (path) => !tombstones.has(hashOfFolder(path)) && !excludedRoots.some((root) => isInside(root, path)),
+    );
   for (const path of others)
     await index(anywhere, [{ path, mayFollow: (target) => mayFollowFrom(path, target) }]);
   return result;
 }
 
-/** Takes the current project's notes out of the index. The files stay as they are. */
-export async function dropNotes(app: App): Promise<void> {
-  const { folders } = await findNoteFolders(app);
+/** Takes the current project's notes out of the index until it is worked in again. Gives their folders. */
+export async function dropNotes(app: App): Promise<string[]> {
+  const folders = (await findNoteFolders(app)).folders.map(({ path }) => path);
+  addTombstones(app.paths, folders.map(hashOfFolder));
   write(app.db, () => {
-    for (const { path } of folders) {
+    for (const path of folders) {
       const stored = folderAt(app.db, path);
       if (stored) deleteFolder(app.db, stored.id);
     }
     clearMaps(app.db);
   });
+  return folders;
 }
 
 /** Folders that are gone, and those masked under other rules, which may belong to no project that we know. */

@@ -29,7 +29,7 @@ export async function forget(app: App, plan: ForgetPlan): Promise<Forgotten> {
   const { selection } = plan;
   const project =
     selection?.projectRowId === undefined ? undefined : projectByRowId(db, selection.projectRowId);
-  if (plan.wholeProject) await dropNotes(appAt(app, project!.root, project));
+  const noteFolders = plan.wholeProject ? await dropNotes(appAt(app, project!.root, project)) : [];
 
   write(db, () => {
     // A stretch of time also bars the copies that have not been read yet, and needs no key for each turn.
@@ -52,7 +52,7 @@ export async function forget(app: App, plan: ForgetPlan): Promise<Forgotten> {
     if (plan.wholeProject) deleteProject(db, project!);
     beginScrub(app);
   });
-  const notCleared = await finishScrub(app);
+  const notCleared = [...(await finishScrub(app)), ...noteFolders];
   return { notCleared: [...notCleared, ...(selection?.matches ? notesHolding(app, selection.matches) : [])] };
 }
 

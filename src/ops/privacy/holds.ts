@@ -7,9 +7,15 @@ import { type Hold, type HoldReason, type Ledger, readLedger, saveHold } from ".
 import { projectFolders } from "../../store/projects";
 import type { App } from "../app";
 
-/** The holds that bear on the current project, and on one of its sessions if that is named. */
+/**
+ * The holds that bear on the current project. For one of its sessions, they include the session's own, and
+ * those of another project that it has moved into.
+ */
 export function holdsOn(app: App, ledger: Ledger, sessionId?: string): Hold[] {
-  const folders = ledger.holds.length > 0 ? projectFolders(app.db, app.project) : [];
+  const folders =
+    ledger.holds.length > 0
+      ? [...projectFolders(app.db, app.project), ...(sessionId ? [app.place.root] : [])]
+      : [];
   const names = [...folders, ...folders.map(hashOfFolder)];
   const holds = ledger.holds.filter((hold) =>
     hold.project
@@ -44,13 +50,14 @@ export function endHold(app: App, reason: "pause" | "exclude"): boolean {
   return open.length > 0;
 }
 
-/** Keeps a later sync away from what a session says under `KEEPSAKE=off` or `read-only`. */
+/** Keeps a later sync away from what a session says under `KEEPSAKE`, or a settings file that may be gone by then. */
 export function followSessionMode(app: App, sessionId: string): void {
   const open = readLedger(app.paths).holds.find(
     (hold) => hold.sessionId === sessionId && hold.toMs === undefined,
   );
-  if (app.mode !== "on" && !open) saveHold(app.paths, { reason: "off", sessionId, fromMs: startOfTurn() });
-  if (app.mode === "on" && open) saveHold(app.paths, { ...open, toMs: Date.now() });
+  const off = app.mode !== "on" || isExcludedBySettings(app);
+  if (off && !open) saveHold(app.paths, { reason: "off", sessionId, fromMs: startOfTurn() });
+  if (!off && open) saveHold(app.paths, { ...open, toMs: Date.now() });
 }
 
 /** Bars a forgotten stretch of time in one project, without recording its name, or else in all. */
@@ -80,6 +87,6 @@ function startOfTurn(): number {
   return Date.now() - 10_000;
 }
 
-function hashOfFolder(folder: string): string {
+export function hashOfFolder(folder: string): string {
   return Bun.SHA256.hash(folder, "base64url");
 }

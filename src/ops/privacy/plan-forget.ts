@@ -24,7 +24,7 @@ export const ForgetInput = z.object({
 
 export interface ForgetPlan {
   turns: Pick<StoredTurn, "id" | "key">[];
-  /** Each session that loses turns, which includes forks that hold copies of them. */
+  /** Each session that loses turns or its title, which includes forks that hold copies of the turns. */
   sessions: { session: Session; lost: number; whole: boolean }[];
   /** Sessions that were named, and stay out even if they go on. */
   named: Session[];
@@ -53,9 +53,15 @@ export function planForget(app: App, input: z.output<typeof ForgetInput>): Forge
     for (const turn of lost) turns.set(turn.id, turn.key);
     return { session, lost: lost.length, whole: lost.length === all.length };
   });
+  const titled = sessionsIn(app.db, selection?.projectRowId).filter(
+    ({ rowId, title = "", activeAtMs }) =>
+      selection?.matches?.(title) &&
+      isWithin(selection, activeAtMs) &&
+      !sessions.some(({ session }) => session.rowId === rowId),
+  );
   return {
     turns: [...turns].map(([id, key]) => ({ id, key })),
-    sessions,
+    sessions: [...sessions, ...titled.map((session) => ({ session, lost: 0, whole: false }))],
     named,
     memories: selection ? memoriesToForget(app, selection) : targets.flatMap((target) => target.memory ?? []),
     selection,

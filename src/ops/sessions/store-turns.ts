@@ -1,6 +1,6 @@
 /** The one way in for turns, from a transcript or a backup. It applies the ledger, then stores and indexes. */
 import type { Indexable } from "../../base/passage";
-import { type Redacted, reshape } from "../../base/redacted";
+import { type Redact, type Redacted, reshape } from "../../base/redacted";
 import type { Session, Turn } from "../../base/turn";
 import { hasPrivate } from "../../redact/redact";
 import { addTombstones, readLedger } from "../../store/ledger";
@@ -8,7 +8,8 @@ import { indexTexts, removeTurns } from "../../store/passages";
 import { ensureSession, sessionById, updateSession } from "../../store/sessions";
 import { deleteTurns, hasEdited, insertTurn, markRewound, shareTurn, turnByKey } from "../../store/turns";
 import type { App } from "../app";
-import { holdsOn, isHeld } from "../privacy/holds";
+import { rulesOfSession } from "../privacy/folder-rules";
+import { isHeld } from "../privacy/holds";
 import { indexableOf } from "./index-turn";
 import { prepareTurn } from "./prepare-turn";
 
@@ -18,6 +19,8 @@ export interface Arrival {
   sessionId: string;
   agent: string;
   turns: readonly Turn[];
+  /** Where the turns were said that do not tell. */
+  cwd?: string;
   title?: string;
   scripted?: boolean;
 }
@@ -28,25 +31,28 @@ export function storeTurns(app: App, arrival: Arrival): number {
   // Read under the write lock, so that a `forget` cannot slip in between.
   const ledger = readLedger(app.paths);
   const { tombstones } = ledger;
-  const holds = holdsOn(app, ledger, arrival.sessionId);
+  const rulesAt = rulesOfSession(app, ledger, arrival.sessionId);
   const forgotten = tombstones.has(arrival.sessionId);
   const known = sessionById(db, arrival.sessionId);
-  const excluded = !known && holds.some((hold) => hold.reason === "exclude" && hold.toMs === undefined);
+  const excluded =
+    !known && rulesAt().holds.some((hold) => hold.reason === "exclude" && hold.toMs === undefined);
   if (forgotten || excluded || (!known && arrival.turns.length === 0)) return 0;
 
   const session = known ?? openSession(app, arrival.sessionId, arrival.agent, arrival.turns[0]!.atMs);
   const indexables: Indexable[] = [];
   let added = 0;
   for (const turn of arrival.turns) {
+    const { holds, redact } = rulesAt(turn.cwd ?? arrival.cwd);
     const barred = isHeld(holds, turn.atMs) || tombstones.has(turn.key);
     if (barred || hasPrivate(turn.text)) session.withheld = true;
     if (turn.kind === "summary" && session.withheld) dropSummary(app, turn, tombstones);
-    else if (!barred && addTurn(app, session, turn, indexables)) added++;
+    else if (!barred && addTurn(app, session, turn, redact, indexables)) added++;
   }
   indexTexts(db, indexables);
 
   // An agent's title sums up the whole session, including what was withheld.
-  if (arrival.title && !session.withheld) session.title = titleFrom(app.redact(arrival.title));
+  if (arrival.title && !session.withheld)
+    session.title = titleFrom(rulesAt(arrival.cwd).redact(arrival.title));
   session.scripted = arrival.scripted ?? session.scripted;
   updateSession(db, session);
   return added;
@@ -82,11 +88,11 @@ export function countTurn(session: Session, id: number, turn: Turn<Redacted>): v
   if (turn.kind === "prompt" || turn.kind === "plan") session.title ||= titleFrom(turn.text);
 }
 
-function addTurn(app: App, session: Session, raw: Turn, indexables: Indexable[]): boolean {
+function addTurn(app: App, session: Session, raw: Turn, redact: Redact, indexables: Indexable[]): boolean {
   const { db } = app;
   const copy = turnByKey(db, raw.key);
   if (copy && (copy.sessionRowId === session.rowId || !shareTurn(db, session.rowId, copy.id))) return false;
-  const turn = prepareTurn(raw, session.folder, app.redact);
+  const turn = prepareTurn(raw, session.folder, redact);
   if (copy) {
     countTurn(session, copy.id, turn);
     return false;
