@@ -13,11 +13,11 @@ export type Author = Caller | "imported";
 export type MemoryStatus = "active" | "archived" | "merged" | "undone";
 
 /** What a version holds. */
-export interface MemoryText {
-  title: Redacted;
-  content: Redacted;
-  aliases: Redacted[];
-  tags: Redacted[];
+export interface MemoryText<Text extends string = Redacted> {
+  title: Text;
+  content: Text;
+  aliases: Text[];
+  tags: Text[];
 }
 
 export interface Link {
@@ -67,12 +67,12 @@ export function distinctNames<Name extends string>(names: readonly Name[]): Name
   return [...Map.groupBy(names, nameKey).values()].map(([first]) => first!);
 }
 
-export function isSameText(one: MemoryText, other: MemoryText): boolean {
+export function isSameText(one: MemoryText<string>, other: MemoryText<string>): boolean {
   return isSameWording(one, other) && Bun.deepEquals(one.tags, other.tags);
 }
 
 /** Whether the index would hold the same for both. */
-export function isSameWording(one: MemoryText, other: MemoryText): boolean {
+export function isSameWording(one: MemoryText<string>, other: MemoryText<string>): boolean {
   return (
     one.title === other.title && one.content === other.content && Bun.deepEquals(one.aliases, other.aliases)
   );

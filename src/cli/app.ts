@@ -1,6 +1,7 @@
 import { modelEmbedder } from "../embed/embedder";
 import { type App, type AppOptions, openApp } from "../ops/app";
 import { refreshOwnCopy } from "../ops/setup/stable-binary";
+import { refreshTeam } from "../ops/team/refresh";
 import { tell } from "./output";
 
 /** A command may load the model itself, and tells of mistakes in the settings. */
@@ -8,5 +9,6 @@ export function openCommandApp(options: AppOptions = {}): App {
   const app = openApp({ embedder: modelEmbedder, ...options });
   for (const problem of app.settingsProblems) tell(problem);
   refreshOwnCopy(app.paths);
+  refreshTeam(app);
   return app;
 }

@@ -59,3 +59,9 @@ function revertedBy(message: string): Commit["reverts"] {
   const subject = /^Revert "(.+)"/.exec(message)?.[1];
   return hash || subject ? { hash, subject } : undefined;
 }
+
+/** Whether a commit that HEAD contains deleted this file. */
+export function wasDeleted(worktree: string, path: string): boolean {
+  const options = ["-n1", "--full-history", "--no-renames", "--diff-filter=D", "--format=%H"];
+  return Boolean(askGit(worktree, ["--literal-pathspecs", "log", ...options, "HEAD", "--", path]));
+}

@@ -10,6 +10,7 @@ import { readUnended } from "../ops/injections/read-unended";
 import { activeHold } from "../ops/privacy/holds";
 import { followSession } from "../ops/sessions/follow";
 import { watchCapture } from "../ops/setup/watch-capture";
+import { refreshTeam } from "../ops/team/refresh";
 import { stopWaiting } from "../store/hook-connection";
 
 const PAUSED = "paused here, so nothing is being stored. `keepsake unpause` ends it.";
@@ -39,6 +40,7 @@ export async function respond(call: Call): Promise<Delivery> {
     if (event.kind === "start" || event.kind === "prompt") {
       const warning = await attempt(call, () => watchCapture(app, agent, event));
       if (warning) notices.push(warning);
+      notices.push(...((await attempt(call, () => followTeam(call))) ?? []));
     }
   }
   if (ofSession && event.kind === "start" && hold?.reason === "pause") notices.push(PAUSED);
@@ -54,6 +56,14 @@ async function capture({ app, agent, event }: Call): Promise<void> {
     return readUnended(app, event.sessionId);
   const { captureEvent } = await import("../ops/sessions/capture-event");
   await captureEvent(app, agent, event);
+}
+
+/** Tells of a file that cannot be used when it appears, and again as each session starts. */
+async function followTeam({ app, event }: Call): Promise<string[]> {
+  const { changed = false, problems = [] } = refreshTeam(app, true) ?? {};
+  if (changed && event.kind === "prompt") await wakeWorker(app.paths);
+  if (problems.length === 0 || !(changed || event.kind === "start")) return [];
+  return [(await import("../ops/team/problems")).noticeOf(problems)];
 }
 
 async function inject(call: Call, notices: string[]): Promise<Delivery> {

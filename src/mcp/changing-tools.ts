@@ -11,6 +11,7 @@ import { merge, MergeInput } from "../ops/memories/merge";
 import { renameTag, RenameTagInput } from "../ops/memories/rename-tag";
 import { nameOf, summariseExport, summariseImport, summariseMemorized } from "../ops/memories/report";
 import { embedMemories } from "../ops/memories/vectors";
+import { teamRemarks } from "../ops/team/status";
 import { tellWorker } from "./app";
 import { defineTool, type Tool } from "./tool";
 
@@ -110,7 +111,7 @@ export const CHANGING_TOOLS: Tool[] = [
 /** The first line is our own word on what happened. Any others quote what is stored. */
 async function reply(app: App, { change }: { change?: string }, summary: string): Promise<string> {
   if (change) await tellWorker(app);
-  const [outcome = "", ...quoting] = summary.split("\n");
+  const [outcome = "", ...quoting] = [...summary.split("\n"), ...teamRemarks(app, change)];
   return [outcome.replaceAll("<", "‹"), ...(quoting.length > 0 ? [fence(quoting.join("\n"))] : [])].join(
     "\n",
   );

@@ -8,7 +8,8 @@ import { logFailure } from "../base/log";
 import { VERSION } from "../base/version";
 import type { App } from "../ops/app";
 import { explain } from "../ops/explain";
-import { appForCall } from "./app";
+import { refreshTeam } from "../ops/team/refresh";
+import { appForCall, tellWorker } from "./app";
 import { CHANGING_TOOLS } from "./changing-tools";
 import { READING_TOOLS } from "./reading-tools";
 import { definitionOf } from "./tool";
@@ -52,6 +53,7 @@ async function call(name: string, given: Record<string, unknown>): Promise<CallT
       Object.fromEntries(Object.entries(given).filter(([, value]) => value !== null)),
     );
     app = appForCall();
+    if (refreshTeam(app)?.changed) await tellWorker(app);
     return { content: [{ type: "text", text: await tool.run(app, input) }] };
   } catch (error) {
     const known = explain(error);

@@ -13,6 +13,7 @@ import { embedPending } from "./search/embed-pending";
 import { prepareBriefs } from "./sessions/brief";
 import { findTranscripts, readTranscripts, type TranscriptsRead } from "./sessions/read-transcripts";
 import { refreshSavedFiles } from "./sessions/save";
+import { finishFollowing } from "./team/follow";
 
 export interface Progress {
   step: "waiting" | "transcripts" | "notes" | "briefs" | "embedding";
@@ -63,6 +64,7 @@ async function readAll(app: App, report: Report): Promise<Omit<CaughtUp, "embedd
   const read = await readTranscripts(app, await findTranscripts(app), report("transcripts"));
   await report("notes")();
   const notes = await indexAllNotes(app);
+  finishFollowing(app);
   await prepareBriefs(app, "likely", report("briefs"));
   await refreshSavedFiles(app);
   upkeep(app);

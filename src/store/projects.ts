@@ -54,6 +54,10 @@ export function projectFolders(db: Database, project: Project): string[] {
     .map((row) => row.path);
 }
 
+export function placeSessions(db: Database, project: Project, folder: string): void {
+  db.query("UPDATE sessions SET folder = ? WHERE project_row_id = ?").run(folder, project.rowId);
+}
+
 /** Hands the folders and sessions of `from` to `into`. */
 export function moveProject(db: Database, from: Project, into: Project): void {
   for (const table of ["project_folders", "sessions"]) {

@@ -1,18 +1,14 @@
 import { defineCommand } from "citty";
 
-import { formatDay } from "../../base/dates";
-import { shortId } from "../../base/memory";
-import { shortSessionId } from "../../base/short-id";
-import { counted, oneLine } from "../../base/wording";
+import { counted } from "../../base/wording";
 import { catchUp } from "../../ops/catch-up";
 import { forget } from "../../ops/privacy/forget";
-import { ForgetInput, type ForgetPlan, planForget } from "../../ops/privacy/plan-forget";
+import { ForgetInput, planForget } from "../../ops/privacy/plan-forget";
 import { openCommandApp } from "../app";
 import { MANY } from "../arguments";
 import { confirm } from "../confirm";
-import { print, renderColumns, tell } from "../output";
-
-const LISTED = 20;
+import { print, tell } from "../output";
+import { renderPlan } from "../render-forget-plan";
 
 export default defineCommand({
   meta: { description: "Erase sessions, memories or text for good" },
@@ -46,22 +42,3 @@ export default defineCommand({
     for (const path of notCleared) tell(`Not cleared, and may still hold it: ${path}`);
   },
 });
-
-function renderPlan({ sessions, memories }: ForgetPlan): string {
-  const rows = [
-    ...sessions.map(({ session, lost, whole }) => [
-      `session ${shortSessionId(session.id)}`,
-      formatDay(session.activeAtMs),
-      lost > 0 ? `${whole ? "all " : ""}${counted(lost, "turn")}` : "its title",
-      oneLine(session.title ?? "", 60),
-    ]),
-    ...memories.map((memory) => [
-      `memory  ${shortId(memory)}`,
-      formatDay(memory.updatedAtMs),
-      "every version",
-      oneLine(memory.title, 60),
-    ]),
-  ];
-  const more = rows.length > LISTED ? `\nand ${rows.length - LISTED} more` : "";
-  return renderColumns(rows.slice(0, LISTED)) + more;
-}

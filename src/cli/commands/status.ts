@@ -4,6 +4,7 @@ import { formatAge, formatDay, formatMinute } from "../../base/dates";
 import { counted, oneLine } from "../../base/wording";
 import type { Suggestion } from "../../ops/injections/suggestions";
 import { type Status, status, type Totals } from "../../ops/setup/status";
+import { noticeOf } from "../../ops/team/problems";
 import { openCommandApp } from "../app";
 import { bold, dim, print, printJson, renderColumns, yellow } from "../output";
 import { shortPath } from "../render-connections";
@@ -27,6 +28,7 @@ export default defineCommand({
       Project: describeProject(found),
       Store: describeStore(found),
       Search: [describeSearch(found)],
+      Team: describeTeam(found),
       Agents: describeAgents(found),
       Worker: [
         found.worker ? `running as process ${found.worker.pid}` : "not running; it starts when needed",
@@ -77,6 +79,13 @@ function describeStore({ store }: Status): string[] {
 function describeSearch({ embedding: { embedded, pending } }: Status): string {
   if (pending === 0) return `by words and meaning, ${counted(embedded, "passage")} embedded`;
   return `${counted(pending, "passage")} by words only until embedded; \`keepsake sync\` does it now`;
+}
+
+function describeTeam({ team: { on, folder, files, memories, problems } }: Status): string[] {
+  if (!on)
+    return files > 0 ? [`off; \`keepsake team on\` reads the ${counted(files, "file")} in ${folder}`] : [];
+  const shared = `${counted(memories.length, "memory", "memories")} shared in ${folder}`;
+  return problems.length > 0 ? [shared, yellow(noticeOf(problems))] : [shared];
 }
 
 function describeSuggestion({ id, text, quotes }: Suggestion): string[] {

@@ -12,6 +12,7 @@ import { recordChange } from "../../store/memory-changes";
 import { type MemoryWrite, writeMemories } from "../../store/memory-writes";
 import { type App, requireWritable } from "../app";
 import { activeHold } from "../privacy/holds";
+import { writeThrough } from "../team/write-out";
 
 export interface Changed {
   /** As they are now, in the order planned. */
@@ -29,9 +30,10 @@ export function changeMemories(app: App, action: string, caller: Caller, plan: (
     });
   }
   const projectRowId = app.project.rowId;
-  return write(app.db, () => {
+  let writes: MemoryWrite[] = [];
+  const done = write(app.db, () => {
     const planned = plan();
-    const writes = planned.filter(({ before, after }) => !Bun.deepEquals(before, after));
+    writes = planned.filter(({ before, after }) => !Bun.deepEquals(before, after));
     const written = writeMemories(app.db, writes);
     const byId = new Map(written.map((memory) => [memory.id, memory]));
     const memories = planned.map(({ before, after }) => byId.get(after.id) ?? before!);
@@ -40,6 +42,9 @@ export function changeMemories(app: App, action: string, caller: Caller, plan: (
     const changeId = recordChange(app.db, { action, caller, projectRowId, atMs: Date.now() }, changed);
     return { memories, change: changeName(changeId) };
   });
+  // A model's words, and what a merge or an import brings in, reach the team only when a person shares them.
+  if (caller === "person" && action !== "merge" && action !== "import") writeThrough(app, writes);
+  return done;
 }
 
 export function changeName(changeId: number): string {

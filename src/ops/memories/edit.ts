@@ -49,6 +49,11 @@ export function edit(app: App, input: z.output<typeof EditInput>, caller: Caller
     const tags = amend(input.tags ?? memory.tags, input.add_tags, input.remove_tags);
     const text = prepareText(app.redact, { title, aliases, tags, content: input.content ?? memory.content });
     const ownerId = input.global === undefined ? memory.ownerId : ownerFor(app, input.global);
+    if (memory.team && ownerId !== memory.ownerId) {
+      throw new UserError("A shared memory belongs to its repository.", {
+        remedy: `Make it your own first: keepsake team unshare ${shortId(memory)}`,
+      });
+    }
     return [revise(memory, { ...text, ownerId }, caller)];
   });
 }

@@ -9,6 +9,8 @@ import { GLOBAL_OWNER } from "../../base/passage";
 import { expandHome } from "../../base/paths";
 import { type MemoryFile, renderMemoryFile } from "../../markdown/memory-file";
 import { memoryFileNames } from "../../markdown/memory-file-name";
+import { write } from "../../store/database";
+import { addExportFolder } from "../../store/export-folders";
 import { memoriesOf } from "../../store/memories";
 import { versionsOf } from "../../store/memory-versions";
 import type { App } from "../app";
@@ -40,6 +42,7 @@ export function exportMemories(
   );
   const ids = new Set(memories.map((memory) => memory.id));
   if (!existsSync(folder)) mkdirSync(folder, { recursive: true });
+  write(app.db, () => addExportFolder(app.db, "markdown", folder));
   const earlier = new Map(readMemoryFolder(folder).saved.map((saved) => [saved.file.id, saved]));
   // Some file systems take names that differ in case or composition as one.
   const taken = new Set(readdirSync(folder).map(nameKey));

@@ -18,8 +18,7 @@ import type { App } from "../app";
 import { laterThan, newMemory } from "./change";
 import type { SavedMemory } from "./folder";
 import { visibleOwners } from "./reach";
-import { withFreeNames } from "./text";
-import { freeOfClashes } from "./upkeep";
+import { freeOfClashes, settleNames } from "./upkeep";
 
 export interface Incoming extends SavedMemory {
   text: MemoryText;
@@ -69,7 +68,10 @@ export function planImport(app: App, all: readonly Incoming[]): ImportPlan {
     });
     return before ? planUpdate(app, incoming, before, links) : planCreation(incoming, id, links);
   });
-  settleNames(app, plans);
+  settleNames(
+    app.db,
+    plans.filter(({ outcome }) => outcome === "created" || outcome === "updated"),
+  );
   return { plans, forgotten: all.length - placed.length };
 }
 
@@ -138,22 +140,4 @@ function withCounts(memory: MemoryDraft, file: MemoryFile): MemoryDraft {
     if ((file[key] ?? 0) > (memory[key] ?? 0)) counted[key] = file[key]!;
   }
   return counted;
-}
-
-/** A title that another memory has, in the store or earlier in this import, is numbered. */
-function settleNames(app: App, plans: readonly PlannedImport[]): void {
-  const changing = plans.filter(({ outcome }) => outcome === "created" || outcome === "updated");
-  const changingIds = new Set(changing.map(({ after }) => after.id));
-  const claimed = new Set<string>();
-  // Those that are already stored come first, so that they keep their names.
-  for (const plan of changing.toSorted((a, b) => Number(!a.before) - Number(!b.before))) {
-    const { ownerId, status } = plan.after;
-    if (status !== "active") continue;
-    const keyOf = (name: string): string => `${ownerId} ${nameKey(name)}`;
-    plan.after = withFreeNames(plan.after, (name) => {
-      const holder = memoryByName(app.db, ownerId, name);
-      return claimed.has(keyOf(name)) || (holder !== undefined && !changingIds.has(holder.id));
-    });
-    for (const name of [plan.after.title, ...plan.after.aliases]) claimed.add(keyOf(name));
-  }
 }

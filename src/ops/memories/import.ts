@@ -8,6 +8,7 @@ import type { Caller } from "../../base/memory";
 import { expandHome } from "../../base/paths";
 import { readTriviaDatabase } from "../../store/trivia";
 import type { App } from "../app";
+import { isBackupFolder } from "../backup/folder";
 import { markdownNamesIn, readMemoryFolder } from "./folder";
 import { importMemories, type ImportOptions, type ImportReport } from "./import-memories";
 import { recallDataAt } from "./peers";
@@ -27,6 +28,11 @@ export async function importPath(
   const typed = resolve(app.cwd, expandHome(input.directory));
   if (!existsSync(typed)) throw nothingAt(`${typed} does not exist.`);
   const path = realpathSync(typed);
+  if (isBackupFolder(app.cwd, path)) {
+    throw new UserError(`${path} is a backup of whole projects.`, {
+      remedy: "The user can merge it with `keepsake import` and that path.",
+    });
+  }
   const options: ImportOptions = { dryRun: input.dry_run, global: input.global, caller };
   const recall = recallDataAt(path);
   if (recall) return (await import("./import-recall")).importRecall(app, recall, options);

@@ -15,6 +15,7 @@ import {
 import { versionsOf } from "../../store/memory-versions";
 import { type MemoryWrite, writeMemories } from "../../store/memory-writes";
 import { type App, requireWritable } from "../app";
+import { writeThrough } from "../team/write-out";
 import { changeName } from "./change";
 import { type ChangeSummary, summarise } from "./history";
 import { requireMemory } from "./reach";
@@ -24,7 +25,8 @@ export function undo(app: App, reference?: string): ChangeSummary & { memories: 
   requireWritable(app);
   const projectRowId = app.project.rowId;
   const { tombstones } = readLedger(app.paths);
-  return write(app.db, () => {
+  let writes: MemoryWrite[] = [];
+  const undone = write(app.db, () => {
     const change = reference ? changeMeant(app, reference) : lastStandingChangeIn(app.db, projectRowId);
     if (!change || change.undone) {
       throw new UserError(
@@ -34,13 +36,15 @@ export function undo(app: App, reference?: string): ChangeSummary & { memories: 
         },
       );
     }
-    const writes = changedMemories(app.db, change.id)
+    writes = changedMemories(app.db, change.id)
       .map((changed) => reversal(app, change, changed, tombstones))
       .filter(({ after }) => !tombstones.has(after.id));
     const memories = writeMemories(app.db, writes);
     markUndone(app.db, change.id);
     return { ...summarise(app, { ...change, undone: true }), memories };
   });
+  writeThrough(app, writes);
+  return undone;
 }
 
 function changeMeant(app: App, reference: string): Change | undefined {
@@ -76,9 +80,11 @@ function reversal(
     (each) => each.version === state.version,
   )!;
   const links = state.links.filter((link) => !tombstones.has(link.targetId));
+  // Sharing is not one of the changes, and a shared memory stays in its project.
+  const sharing = memory.team ? { team: true, ownerId: memory.ownerId } : { team: false };
   return {
     before: memory,
-    after: { ...memory, ...state, title, content, aliases, tags, links },
+    after: { ...memory, ...state, ...sharing, title, content, aliases, tags, links },
     version: state.version,
   };
 }

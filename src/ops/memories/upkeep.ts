@@ -6,7 +6,7 @@ import type { Redact } from "../../base/redacted";
 import { memoriesOf, memoryByName, memoryByRowId } from "../../store/memories";
 import { moveChanges } from "../../store/memory-changes";
 import { everyVersion, putVersion } from "../../store/memory-versions";
-import { writeMemories } from "../../store/memory-writes";
+import { type MemoryWrite, writeMemories } from "../../store/memory-writes";
 import { cleanText, withFreeNames } from "./text";
 
 /** Of any owner and status, whose current or earlier text holds `text` in any case. */
@@ -54,4 +54,28 @@ export function moveMemories(db: Database, fromProjectRowId: number, toProjectRo
 export function freeOfClashes(db: Database, memory: MemoryDraft): MemoryDraft {
   if (memory.status !== "active") return memory;
   return withFreeNames(memory, (name) => (memoryByName(db, memory.ownerId, name) ?? memory).id !== memory.id);
+}
+
+/** The same for memories that are written together, between which a name may pass. Changes each `after`. */
+export function settleNames(
+  db: Database,
+  writes: readonly MemoryWrite[],
+  isReserved?: (name: string) => boolean,
+): void {
+  const changingIds = new Set(writes.map(({ after }) => after.id));
+  const claimed = new Set<string>();
+  const holds = ({ before, after }: MemoryWrite): number =>
+    Number(before?.status === "active" && before.title === after.title);
+  // Those that have their title already come first, so that they keep it.
+  for (const write of writes.toSorted((a, b) => holds(b) - holds(a))) {
+    const { ownerId, status } = write.after;
+    if (status !== "active") continue;
+    const keyOf = (name: string): string => `${ownerId} ${nameKey(name)}`;
+    write.after = withFreeNames(write.after, (name) => {
+      if (claimed.has(keyOf(name))) return true;
+      const holder = memoryByName(db, ownerId, name);
+      return holder ? !changingIds.has(holder.id) : (isReserved?.(name) ?? false);
+    });
+    for (const name of [write.after.title, ...write.after.aliases]) claimed.add(keyOf(name));
+  }
 }

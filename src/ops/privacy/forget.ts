@@ -14,12 +14,13 @@ import { deleteTurns, turnsOf } from "../../store/turns";
 import { type App, appAt } from "../app";
 import { dropNotes } from "../notes/index-all";
 import { countTurn } from "../sessions/store-turns";
+import { copiesOf } from "./copies";
 import { holdForgotten } from "./holds";
 import type { ForgetPlan } from "./plan-forget";
 import { beginScrub, finishScrub } from "./scrub";
 
 export interface Forgotten {
-  /** Files that may still hold some of it: the user's own, and damaged databases that were set aside. */
+  /** Files that may still hold some of it: the user's own, exports, and damaged databases that were set aside. */
   notCleared: string[];
 }
 
@@ -29,6 +30,7 @@ export async function forget(app: App, plan: ForgetPlan): Promise<Forgotten> {
   const { selection } = plan;
   const project =
     selection?.projectRowId === undefined ? undefined : projectByRowId(db, selection.projectRowId);
+  const copies = copiesOf(app, plan);
   const noteFolders = plan.wholeProject ? await dropNotes(appAt(app, project!.root, project)) : [];
 
   write(db, () => {
@@ -52,7 +54,7 @@ export async function forget(app: App, plan: ForgetPlan): Promise<Forgotten> {
     if (plan.wholeProject) deleteProject(db, project!);
     beginScrub(app);
   });
-  const notCleared = [...(await finishScrub(app)), ...noteFolders];
+  const notCleared = [...(await finishScrub(app)), ...noteFolders, ...copies];
   return { notCleared: [...notCleared, ...(selection?.matches ? notesHolding(app, selection.matches) : [])] };
 }
 

@@ -25,7 +25,7 @@ export function holdsOn(app: App, ledger: Ledger, sessionId?: string): Hold[] {
   return isExcludedBySettings(app) ? [...holds, { id: "settings", reason: "exclude", fromMs: 0 }] : holds;
 }
 
-export function isHeld(holds: readonly Hold[], atMs: number): boolean {
+export function isHeld(holds: readonly Pick<Hold, "fromMs" | "toMs">[], atMs: number): boolean {
   return holds.some((hold) => atMs >= hold.fromMs && atMs <= (hold.toMs ?? Infinity));
 }
 

@@ -44,6 +44,26 @@ export function planForget(app: App, input: z.output<typeof ForgetInput>): Forge
   for (const session of named) for (const turn of turnsOf(app.db, session.rowId)) chosen.add(turn.id);
   const elsewhere = selection ? select(app, selection, chosen) : 0;
 
+  const { turns, sessions } = spreadOf(app, chosen);
+  const titled = sessionsIn(app.db, selection?.projectRowId).filter(
+    ({ rowId, title = "", activeAtMs }) =>
+      selection?.matches?.(title) &&
+      isWithin(selection, activeAtMs) &&
+      !sessions.some(({ session }) => session.rowId === rowId),
+  );
+  return {
+    turns,
+    sessions: [...sessions, ...titled.map((session) => ({ session, lost: 0, whole: false }))],
+    named,
+    memories: selection ? memoriesToForget(app, selection) : targets.flatMap((target) => target.memory ?? []),
+    selection,
+    wholeProject: Boolean(input.project && !input.since && !input.until && !input.matching),
+    elsewhere,
+  };
+}
+
+/** What goes along with the chosen turns, and from which sessions. */
+export function spreadOf(app: App, chosen: ReadonlySet<number>): Pick<ForgetPlan, "turns" | "sessions"> {
   const turns = new Map<number, string>();
   const sessions = sessionsHolding(app.db, [...chosen]).map((session) => {
     const all = turnsOf(app.db, session.rowId);
@@ -53,21 +73,7 @@ export function planForget(app: App, input: z.output<typeof ForgetInput>): Forge
     for (const turn of lost) turns.set(turn.id, turn.key);
     return { session, lost: lost.length, whole: lost.length === all.length };
   });
-  const titled = sessionsIn(app.db, selection?.projectRowId).filter(
-    ({ rowId, title = "", activeAtMs }) =>
-      selection?.matches?.(title) &&
-      isWithin(selection, activeAtMs) &&
-      !sessions.some(({ session }) => session.rowId === rowId),
-  );
-  return {
-    turns: [...turns].map(([id, key]) => ({ id, key })),
-    sessions: [...sessions, ...titled.map((session) => ({ session, lost: 0, whole: false }))],
-    named,
-    memories: selection ? memoriesToForget(app, selection) : targets.flatMap((target) => target.memory ?? []),
-    selection,
-    wholeProject: Boolean(input.project && !input.since && !input.until && !input.matching),
-    elsewhere,
-  };
+  return { turns: [...turns].map(([id, key]) => ({ id, key })), sessions };
 }
 
 function selectionOf(app: App, input: z.output<typeof ForgetInput>): Selection | undefined {

@@ -10,7 +10,9 @@ import {
   allProjects,
   insertProject,
   type KnownProject,
+  placeSessions,
   projectAt,
+  projectFolders,
   updateProject,
 } from "../../store/projects";
 import { locate, type Place } from "./locate";
@@ -77,6 +79,8 @@ function recognise(db: Database, place: Place, fingerprint: Fingerprint): Projec
     remote: project.remote ?? fingerprint.remote,
   };
   updateProject(db, current);
+  // It came from a backup, and this is its first clone here.
+  if (projectFolders(db, project).length === 0) placeSessions(db, project, place.folder);
   return current;
 }
 

@@ -2,6 +2,8 @@ import { errorMessage } from "../../base/errors";
 import { modelEmbedder } from "../../embed/embedder";
 import { openApp } from "../app";
 import { explain } from "../explain";
+import { refreshTeam } from "../team/refresh";
+import { teamStatus } from "../team/status";
 import { checkAgent } from "./checks/agents";
 import { checkCaptureIsOn, checkLog, checkTranscripts } from "./checks/capture";
 import { type Check, type Examination, fault, type Finding } from "./checks/check";
@@ -9,6 +11,7 @@ import { checkDatabase } from "./checks/database";
 import { checkKnowledge } from "./checks/knowledge";
 import { checkDisk, checkGit, checkSettings } from "./checks/machine";
 import { checkMeaning } from "./checks/meaning";
+import { checkTeam } from "./checks/team";
 import { checkWorker } from "./checks/worker";
 import { connectionStates } from "./connection-state";
 import { storePaths } from "./targets";
@@ -35,6 +38,7 @@ export async function doctor(cwd: string, examination: Examination): Promise<Che
     await passes("Capture", () => checkCaptureIsOn(app));
     await passes("Transcripts", () => checkTranscripts(app, examination));
     await passes("Knowledge", () => checkKnowledge(app));
+    if (refreshTeam(app)) await passes("Team", () => checkTeam(teamStatus(app)));
     await passes("Meaning", () => checkMeaning(app, examination));
   }
 

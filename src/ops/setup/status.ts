@@ -14,6 +14,7 @@ import { noteShelves } from "../notes/refresh";
 import { activeHold } from "../privacy/holds";
 import { embeddingCounts } from "../search/embed-pending";
 import { findTranscripts, unreadOf } from "../sessions/read-transcripts";
+import { type TeamStatus, teamStatus } from "../team/status";
 import { type ConnectionState, connectionStates } from "./connection-state";
 
 const WORKER_WAIT_MS = 500;
@@ -32,6 +33,7 @@ export interface Status {
   embedding: { embedded: number; pending: number };
   agents: { name: string; label: string; configFolder: string; state: ConnectionState["state"] }[];
   worker?: WorkerStatus;
+  team: TeamStatus;
   /** What the user keeps repeating in this project. */
   suggestions: Suggestion[];
 }
@@ -70,6 +72,7 @@ export async function status(app: App): Promise<Status> {
       state,
     })),
     worker: await askWorker(paths, "status", null, WORKER_WAIT_MS),
+    team: teamStatus(app),
     suggestions: openSuggestions(app),
   };
 }
