@@ -88,7 +88,7 @@ test("edits on both sides meet in a private repository without a conflict, and b
   await two.run("edit", "Port", "It is 5000.");
   for (const [at, home] of [one, two].entries()) {
     await home.run("rate", "Port", "--useful");
-    await remember(home, "Editor", `Choice ${at}.`);
+    await remember(home, `Draft ${at}`, `# Editor\nChoice ${at}.`);
   }
   expect(await exchange()).toMatchObject([
     { editedOnBoth: [{ title: "Port" }] },

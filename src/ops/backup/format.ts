@@ -69,6 +69,8 @@ const Names = z.array(Line).max(1000);
 
 const VersionEntry = z.object({
   id: Id,
+  /** The version that it replaced. */
+  parent: Id.optional(),
   atMs: Time,
   author: z.enum(["person", "model", "imported"]),
   title: Line,

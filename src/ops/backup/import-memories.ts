@@ -1,4 +1,4 @@
-import { distinctLinks, isSameText, type Memory, type MemoryDraft } from "../../base/memory";
+import { distinctLinks, type Memory, type MemoryDraft } from "../../base/memory";
 import { GLOBAL_OWNER } from "../../base/passage";
 import { write } from "../../store/database";
 import { readLedger } from "../../store/ledger";
@@ -16,6 +16,7 @@ import type { Landing } from "./landing";
 import { type Clocks, isBarred, keepClocks, recordOf, seenOf } from "./memory-clocks";
 import { readRecord } from "./memory-files";
 import {
+  areRivals,
   countOf,
   emptyRecord,
   GLOBAL,
@@ -114,7 +115,8 @@ function planMerge(exchange: Exchange, landing: Landing, theirs: MemoryFile): Me
     usefulCount: Math.max(0, countOf(fields, "useful")),
     notUsefulCount: Math.max(0, countOf(fields, "notUseful")),
   };
-  const merged = { added, clocks: { fields, seen: {}, versionIds } };
+  const parents = Object.fromEntries(versions.map(({ id, parent }) => [id, parent]));
+  const merged = { added, clocks: { fields, seen: {}, versionIds, parents } };
   // Its file in the repository has the say over the rest.
   if (before && followsTeamFile(app.db, before))
     return { ...merged, before, after: { ...before, ...own }, version: before.version, editedOnBoth: false };
@@ -132,14 +134,6 @@ function planMerge(exchange: Exchange, landing: Landing, theirs: MemoryFile): Me
     ),
   };
   return { ...merged, before, after, version, editedOnBoth: areRivals(ours, theirs) };
-}
-
-/** Each side's current text is one that the other has never had. */
-function areRivals(ours: MemoryFile, theirs: MemoryFile): boolean {
-  const [mine, other] = [lackingIn(theirs, ours).versions, lackingIn(ours, theirs).versions].map(
-    (versions, at) => versions.find(({ id }) => id === [ours, theirs][at]!.fields.text?.[1]),
-  );
-  return Boolean(mine && other && !isSameText(mine, other));
 }
 
 function apply({ app }: Exchange, merges: readonly Merge[], renamed: ReadonlyMap<string, MemoryDraft>): void {

@@ -18,17 +18,24 @@ export interface Clocks {
   seen: Values;
   /** By the store's own number for the version. */
   versionIds: Record<number, string>;
+  /** By id, the version that each replaced. */
+  parents: Record<string, string | undefined>;
 }
 
 export function recordOf(exchange: Exchange, memory: Memory): { record: MemoryFile; clocks: Clocks } {
   const { db } = exchange.app;
   const saved = readClocks(db, memory.rowId);
-  const last: Clocks = saved ? JSON.parse(saved) : { fields: {}, seen: {}, versionIds: {} };
+  const last: Clocks = saved ? JSON.parse(saved) : { fields: {}, seen: {}, versionIds: {}, parents: {} };
   const stored = versionsOf(db, memory.rowId);
-  const { versionIds } = last;
-  for (const { version, atMs } of stored)
-    versionIds[version] ??=
-      `${String(version).padStart(4, "0")}-${digest(`${storeId(db)} ${memory.id} ${version} ${atMs}`)}`;
+  const { versionIds, parents } = last;
+  let parent = last.seen.text as string | undefined;
+  for (const { version, atMs } of stored.toReversed()) {
+    if (versionIds[version]) continue;
+    const id = digest(`${storeId(db)} ${memory.id} ${version} ${atMs}`);
+    versionIds[version] = id;
+    parents[id] = parent;
+    parent = id;
+  }
 
   const seen = seenOf(db, memory, versionIds, last.fields);
   const writtenAtMs = stored.find(({ version }) => version === memory.version)!.atMs;
@@ -39,9 +46,10 @@ export function recordOf(exchange: Exchange, memory: Memory): { record: MemoryFi
     if (!exchange.barred.incoming.holds.some((hold) => hold.id === id)) fields[`despite ${id}`] ??= [0, true];
 
   const versions = stored.map(({ version, atMs, author, title, aliases, tags, content }) => {
-    return { id: versionIds[version]!, atMs, author, title, aliases, tags, content };
+    const id = versionIds[version]!;
+    return { id, parent: parents[id], atMs, author, title, aliases, tags, content };
   });
-  return { record: { memory: memory.id, fields, versions }, clocks: { fields, seen, versionIds } };
+  return { record: { memory: memory.id, fields, versions }, clocks: { fields, seen, versionIds, parents } };
 }
 
 export function seenOf(

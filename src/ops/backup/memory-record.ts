@@ -2,7 +2,7 @@
  * A memory as it travels: the set of its versions, and fields that each have a clock. Joining two records takes
  * every version and the later of each field, so the order and the number of merges make no difference.
  */
-import { type Link, LINK_TYPES, type Memory, type MemoryStatus } from "../../base/memory";
+import { isSameText, type Link, LINK_TYPES, type Memory, type MemoryStatus } from "../../base/memory";
 import type { Field, MemoryFile } from "./format";
 
 export type Fields = Record<string, Field>;
@@ -29,6 +29,19 @@ export function lackingIn(record: MemoryFile, other: MemoryFile): MemoryFile {
     fields: Object.fromEntries(fields.sort(([a], [b]) => (a < b ? -1 : 1))),
     versions: other.versions.filter(({ id }) => !known.has(id)).sort(byAge),
   };
+}
+
+/** Whether `theirs` brings a text that was written without knowledge of our current one. */
+export function areRivals(ours: MemoryFile, theirs: MemoryFile): boolean {
+  const current = ours.versions.find(({ id }) => id === ours.fields.text?.[1]);
+  const added = lackingIn(ours, theirs).versions;
+  const addedIds = new Set<string | undefined>(added.map(({ id }) => id));
+  return (
+    current !== undefined &&
+    added.some(
+      (each) => each.parent !== current.id && !addedIds.has(each.parent) && !isSameText(each, current),
+    )
+  );
 }
 
 export function emptyRecord(memory: string): MemoryFile {
