@@ -5,7 +5,6 @@
 //
 // --words goes without the model. --injections writes every injection as a line of JSON, for reading.
 // --vectors keeps the model's answers in a file, which makes a second run much quicker.
-import { Database } from "bun:sqlite";
 import { mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
@@ -22,6 +21,7 @@ import { embedPending } from "../../src/ops/search/embed-pending";
 import { prepareBriefs } from "../../src/ops/sessions/brief";
 import { storeTurns } from "../../src/ops/sessions/store-turns";
 import { write } from "../../src/store/database";
+import { cachedEmbedder } from "./cached-embedder";
 
 const { values: options, positionals } = parseArgs({
   allowPositionals: true,
@@ -32,24 +32,6 @@ if (!positionals[0]) throw new Error("Name a folder of transcripts, such as a co
 const home = mkdtempSync(join(tmpdir(), "keepsake-replay-"));
 symlinkSync(resolve(positionals[0]), join(home, "projects"));
 Object.assign(process.env, { KEEPSAKE_HOME: home, KEEPSAKE_DB: "", KEEPSAKE: "", CLAUDE_CONFIG_DIR: home });
-
-function cachedEmbedder(paths) {
-  const embed = modelEmbedder(paths);
-  const cache = new Database(options.vectors ?? ":memory:");
-  cache.run(
-    "PRAGMA synchronous = OFF; CREATE TABLE IF NOT EXISTS vectors (hash TEXT PRIMARY KEY, vector BLOB)",
-  );
-  return async (text: string) => {
-    const hash = String(Bun.hash(text));
-    const [[kept] = []] = cache
-      .query("SELECT vector FROM vectors WHERE hash = ?")
-      .values(hash) as Uint8Array[][];
-    if (kept) return new Float32Array(kept.slice().buffer);
-    const vector = await embed(text);
-    if (vector) cache.query("INSERT OR REPLACE INTO vectors VALUES (?, ?)").run(hash, vector);
-    return vector;
-  };
-}
 
 /** Reads are not stored as turns, so they come from the transcript itself. */
 function fileReads(path: string) {
@@ -110,7 +92,11 @@ function loadSession(transcript) {
 
 const loaded = transcripts.find(home).flatMap(loadSession);
 const sessions = loaded.map(({ session }) => session);
-const store = openApp({ cwd: home, workerWaitMs: 0, embedder: options.words ? undefined : cachedEmbedder });
+const store = openApp({
+  cwd: home,
+  workerWaitMs: 0,
+  embedder: options.words ? undefined : (paths) => cachedEmbedder(modelEmbedder(paths), options.vectors),
+});
 
 async function catchUp() {
   for (const { id, cwd, scripted, unstored } of sessions.filter((one) => one.unstored.length > 0)) {

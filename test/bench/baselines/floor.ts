@@ -1,0 +1,2 @@
+// The floor: what any program compiled by Bun takes to start and end.
+export {};

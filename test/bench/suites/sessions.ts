@@ -1,0 +1,79 @@
+// The hooks that open and close a session or a turn.
+import { appendFileSync } from "node:fs";
+
+import { gives, hasSessions, interleave, type Probe } from "../interleave";
+import { besideDeja, openDeja } from "../peers";
+import { type Site, startWorkers } from "../site";
+
+const START = { hook_event_name: "SessionStart", source: "startup" };
+const CONTEXT = /"additionalContext":".{200}/;
+
+function inLongestSession(site: Site) {
+  return { session_id: site.sessionId, transcript_path: site.layout.transcript!.path };
+}
+
+/** Adds a prompt and a reply to the longest transcript, and gives the reply. */
+function addTurn(site: Site) {
+  const reply = `The retry is now capped, as ${crypto.randomUUID()} asked. `.repeat(10).trim();
+  const common = { sessionId: site.sessionId, cwd: site.cwd, timestamp: new Date().toISOString() };
+  const records = [
+    { type: "user", message: { role: "user", content: "Cap the retry." } },
+    { type: "assistant", message: { role: "assistant", content: [{ type: "text", text: reply }] } },
+  ].map((record) => `${JSON.stringify({ ...common, ...record, uuid: crypto.randomUUID() })}\n`);
+  appendFileSync(site.layout.transcript!.path, records.join(""));
+  return reply;
+}
+
+function isStored(_output: string, site: Site, reply: string) {
+  return site.query("SELECT text FROM turns ORDER BY id DESC LIMIT 1")[0].text === reply;
+}
+
+export default async function (sites: Site[]) {
+  const deja = await openDeja(sites);
+  const start: Probe = {
+    name: "Start hook",
+    run: (site) => site.hook(START),
+    check: gives(CONTEXT, hasSessions),
+  };
+  const dejaStart: Probe = {
+    name: "deja-vu: start hook",
+    on: besideDeja,
+    run: () => deja!.hook("hook-context", START),
+    check: gives(CONTEXT),
+  };
+  const compact: Probe = {
+    name: "Start hook after compaction",
+    on: hasSessions,
+    run: (site) => site.hook({ ...START, ...inLongestSession(site), source: "compact" }),
+    check: gives(CONTEXT),
+  };
+  const stop: Probe = {
+    name: "Stop hook",
+    on: hasSessions,
+    before: addTurn,
+    run: (site, _, reply) =>
+      site.hook({ hook_event_name: "Stop", ...inLongestSession(site), last_assistant_message: reply }),
+    check: isStored,
+  };
+  const end: Probe = {
+    name: "End hook",
+    on: hasSessions,
+    before: addTurn,
+    run: (site) => site.hook({ hook_event_name: "SessionEnd", ...inLongestSession(site), reason: "other" }),
+    check: isStored,
+  };
+
+  await startWorkers(sites);
+  const title = "Hooks of a session";
+  const timings = await interleave(sites, {
+    title,
+    rounds: 21,
+    settles: true,
+    probes: [start, dejaStart, compact, stop, end],
+  });
+  timings.withinFloors(start, "real", 3);
+  timings.fasterThan(start, dejaStart, "real", 1);
+  timings.withinFloors(stop, "real", 4);
+  timings.withinFloors(stop, "long", 4, "Stop hook, 200 MB transcript");
+  timings.scales(title, [start, compact, stop, end]);
+}
