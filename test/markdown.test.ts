@@ -150,3 +150,9 @@ test("a map never passes its budget, and accounts for every note", () => {
     { seed: 1, numRuns: 100 },
   );
 });
+
+test("everyday words are no key terms, however often a note uses them", () => {
+  const body = "It goes to `nginx`, and really goes reliably. Something reliably makes something goes.";
+  const notes = [parseNote("a.md", body, redact), parseNote("b.md", "Other.", redact)];
+  expect(gistsOf(notes, new Map())[0]!.keywords).toEqual(["nginx"]);
+});

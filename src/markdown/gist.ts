@@ -1,4 +1,5 @@
 /** Chooses what is worth saying of each note: only what the model cannot tell from its name or has not been told. */
+import { commonTerms } from "../rank/common-words";
 import { termsOf } from "../rank/terms";
 import { type Note, stemOf } from "./note";
 import { plainText, proseLines } from "./sections";
@@ -43,6 +44,7 @@ export function gistsOf(notes: readonly Note[], told: ReadonlyMap<string, string
   };
 
   const commonFrom = Math.max(1, notes.length / 3);
+  const everyday = new Set(commonTerms());
 
   return notes.map((note, at) => {
     const toldTerms = new Set(termsOf(told.get(note.name) ?? ""));
@@ -63,7 +65,7 @@ export function gistsOf(notes: readonly Note[], told: ReadonlyMap<string, string
 
     const rare: Word[] = [];
     words[at]!.forEach(({ shown, weight }, key) => {
-      const holders = weight > 1 ? notesByWord.get(key)! : Infinity;
+      const holders = weight * specificity(shown) > 1 ? notesByWord.get(key)! : Infinity;
       if (holders > commonFrom) return;
       const rarity = Math.log((notes.length + 1) / holders);
       rare.push({ shown, weight: Math.sqrt(weight) * rarity * specificity(shown) });
@@ -72,7 +74,7 @@ export function gistsOf(notes: readonly Note[], told: ReadonlyMap<string, string
     return {
       headings: own,
       description: description ?? "",
-      keywords: chooseKeywords(rare, known, keywordCount),
+      keywords: chooseKeywords(rare, (term) => known.has(term) || everyday.has(term), keywordCount),
     };
   });
 }
@@ -122,15 +124,15 @@ function specificity(word: string): number {
   const tail = word.slice(1);
   if (tail !== tail.toLowerCase() || tail.includes("_"))
     return word === word.toUpperCase() && !tail.includes("_") ? 1 : 1.5;
-  return Math.min(word.length, 9) / 9;
+  return word.endsWith("ly") && word === word.toLowerCase() ? 0 : Math.min(word.length, 9) / 9;
 }
 
 /** Only the best words are stemmed, because stemming them all would be most of a cold start's work. */
-function chooseKeywords(ranked: readonly Word[], known: ReadonlySet<string>, count: number): string[] {
+function chooseKeywords(ranked: readonly Word[], isIdle: (term: string) => boolean, count: number): string[] {
   const keywords = new Map<string, string>();
   for (const { shown } of ranked) {
     const [term] = termsOf(shown);
-    if (term && !known.has(term) && !keywords.has(term)) keywords.set(term, shown);
+    if (term && !isIdle(term) && !keywords.has(term)) keywords.set(term, shown);
     if (keywords.size === count) break;
   }
   return [...keywords.values()];
