@@ -260,6 +260,18 @@ describe("which notes are read", () => {
 });
 
 describe("searching notes", () => {
+  test("an edit near the top of a long note is found by its meaning at once", async () => {
+    await using home = await tempHome();
+    const rest = Array.from({ length: 30 }, (_, at) => `## Widget ${at}\n\nIt sits in column ${at}.`).join(
+      "\n",
+    );
+    const folder = writeNotes(home, autoFolder(home), { "all.md": rest });
+    await home.run("sync");
+    writeNotes(home, folder, { "all.md": `## Office\n\nKittens are fed twice daily.\n${rest}` });
+
+    expect((await searchNotes(home, "cat food"))[0].heading).toBe("Office");
+  });
+
   test("a hit gives file, heading and line, by meaning, and an edit is found without sync", async () => {
     await using home = await tempHome();
     const folder = writeNotes(home, autoFolder(home), {

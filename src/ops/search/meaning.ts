@@ -17,8 +17,10 @@ import { embedPassages, withVectors } from "./embed-pending";
 const EXACT_NEAREST = 80;
 const EXACT_BY_WORDS = 40;
 
-/** About a tenth of a second of the model's time. */
-const FRESH_PASSAGES = 16;
+/** An edit makes all of a note's passages new. This many take the model about a second. */
+const EDIT_PASSAGES = 160;
+/** Of more than that, a search takes only the newest, and leaves the rest to catch up. */
+const BACKLOG_PASSAGES = 16;
 
 /** Gives each pool its cosines. Where the vector file cannot be used, the search goes on by words. */
 export async function addMeaning(
@@ -38,10 +40,12 @@ export async function addMeaning(
     const fresh = signs.flatMap(({ catalog, pending }, at) =>
       pools[at]!.shelf.kind === "sessions"
         ? []
-        : pending.slice(-FRESH_PASSAGES).map((place) => catalog.ids[place]!),
+        : pending
+            .slice(pending.length > EDIT_PASSAGES ? -BACKLOG_PASSAGES : 0)
+            .map((place) => catalog.ids[place]!),
     );
     if (fresh.length > 0) {
-      await embedPassages(app, fresh.sort((a, b) => b - a).slice(0, FRESH_PASSAGES));
+      await embedPassages(app, fresh.sort((a, b) => b - a).slice(0, EDIT_PASSAGES));
       signs = readAll();
     }
     const table = signTable(vector);
