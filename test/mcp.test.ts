@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import { readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 
 import { CLIENT_TIMEOUT_MS, noClaude, runClaude } from "./support/clients/claude-code";
@@ -67,6 +67,27 @@ test("the model stays in its project unless the user's own settings open the oth
   expect(await mcp.refusal("memorize", { mnemonic: "a", content: "b" })).toContain("paused");
   await using off = await connect(home, { KEEPSAKE: "off" });
   expect(await off.refusal("list-tags")).toContain("off");
+});
+
+test("the model cannot import from another project, or export into one", async () => {
+  await using home = await tempHome();
+  const bank = { cwd: home.folder("code/bank") };
+  const bankNotes = `.claude/projects/${bank.cwd.replace(/[^a-z\d]/gi, "-")}/memory`;
+  for (const path of ["code/bank/docs", bankNotes, "code/shop/docs"]) home.write(`${path}/a.md`, "A fact.");
+  await home.run("memorize", "Vault", "The vault code rotates daily.", bank);
+  await home.run("export", join(home.path, "saved"), bank);
+  await home.run("sync", "--no-embed");
+  symlinkSync(bank.cwd, join(home.project, "next-door"));
+  await using mcp = await connect(home);
+
+  for (const directory of ["../bank/docs", "next-door/docs/a.md", `~/${bankNotes}`, "~/saved"])
+    expect(await mcp.refusal("import", { directory })).toContain("belongs to another project");
+  for (const directory of ["../bank/new/folder", `~/${bankNotes}`])
+    expect(await mcp.refusal("export", { directory })).toContain("belongs to another project");
+  expect(await mcp.call("import", { directory: "docs" })).toContain("1 created");
+  expect(await mcp.call("export", { directory: "~/mine" })).toContain("1 memory");
+  home.configure("[privacy]\nmodel_sees_all_projects = true");
+  expect(await mcp.call("import", { directory: "~/saved" })).toContain("1 created");
 });
 
 test("stored text stays data, and the model's files cannot replace the user's or become global", async () => {

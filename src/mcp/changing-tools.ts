@@ -8,6 +8,7 @@ import { link, LinkInput } from "../ops/memories/link";
 import { archive, ArchiveInput, rate, RateInput } from "../ops/memories/mark";
 import { memorize, MemorizeInput } from "../ops/memories/memorize";
 import { merge, MergeInput } from "../ops/memories/merge";
+import { requireOwnSide } from "../ops/memories/own-side";
 import { renameTag, RenameTagInput } from "../ops/memories/rename-tag";
 import { nameOf, summariseExport, summariseImport, summariseMemorized } from "../ops/memories/report";
 import { embedMemories } from "../ops/memories/vectors";
@@ -94,13 +95,17 @@ export const CHANGING_TOOLS: Tool[] = [
     name: "export",
     description: "Write memories as Markdown files",
     input: ExportInput,
-    run: (app, input) => reply(app, {}, summariseExport(exportMemories(app, input, "model"))),
+    async run(app, input) {
+      await requireOwnSide(app, input.directory);
+      return reply(app, {}, summariseExport(exportMemories(app, input, "model")));
+    },
   }),
   defineTool({
     name: "import",
     description: "Read Markdown files as memories",
     input: ImportInput.omit({ global: true }),
     async run(app, input) {
+      await requireOwnSide(app, input.directory);
       const report = await importPath(app, input, "model");
       if (report.change && !app.settings.worker) await embedMemories(app);
       return reply(app, report, summariseImport(report));

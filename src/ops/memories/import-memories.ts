@@ -2,12 +2,13 @@ import { UserError } from "../../base/errors";
 import type { Caller } from "../../base/memory";
 import { GLOBAL_OWNER } from "../../base/passage";
 import { counted } from "../../base/wording";
+import { memoryById } from "../../store/memories";
 import { nextVersion, putVersion } from "../../store/memory-versions";
 import type { App } from "../app";
 import { changeMemories } from "./change";
 import type { SavedMemory } from "./folder";
 import { type ImportPlan, type Incoming, planImport, type PlannedImport } from "./import-plan";
-import { ownerFor } from "./reach";
+import { closedToModel, mayCross, ownerFor, visibleOwners } from "./reach";
 import { prepareText } from "./text";
 
 const NAMED_FILES = 20;
@@ -59,6 +60,8 @@ export function importMemories(
 function prepare(app: App, saved: readonly SavedMemory[], options: ImportOptions): Incoming[] {
   const broken = [...(options.broken ?? [])];
   const incoming = saved.flatMap((each) => {
+    const holder = !mayCross(app, options.caller) && each.file.id && memoryById(app.db, each.file.id);
+    if (holder && !visibleOwners(app).includes(holder.ownerId)) throw closedToModel(each.name);
     // Only a person can make a file's text open every session, or reach every project.
     const file =
       options.caller === "model" ? { ...each.file, pinned: undefined, scope: "project" as const } : each.file;

@@ -31,6 +31,12 @@ export function requireCrossing(app: App, caller: Caller): void {
   });
 }
 
+export function closedToModel(file: string): UserError {
+  return new UserError(`${file} belongs to another project, which is closed to the model.`, {
+    remedy: "Ask the user to run the keepsake command themselves.",
+  });
+}
+
 /** Where a new memory goes. */
 export function ownerFor(app: App, global: boolean | undefined): number {
   return (global ?? app.settings["memorize.global"]) ? GLOBAL_OWNER : app.project.rowId;
