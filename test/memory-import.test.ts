@@ -57,8 +57,11 @@ test("an old file does not replace a newer memory, an edited one does, and expor
   expect((await home.exec(["export", folder])).stderr).toContain("Left port.md as it is");
   expect(await home.json("import", folder, "--dry-run")).toMatchObject({ updated: 1 });
   expect(await home.json("memories")).toMatchObject([{ content: "4000" }]);
-  await home.run("import", folder);
-  expect(await home.json("memories")).toMatchObject([{ content: "5000" }]);
+  for (const content of ["4500", "4600", "5000"]) {
+    home.write("in/port.md", exported.replace(/4000\n$/, `${content}\n`));
+    await home.run("import", folder);
+    expect(await home.json("memories")).toMatchObject([{ content }]);
+  }
 
   const bank = { cwd: home.folder("code/bank") };
   expect(await home.json("import", folder, bank)).toMatchObject({ created: 1 });

@@ -13,6 +13,7 @@ import { GLOBAL_OWNER } from "../../base/passage";
 import type { MemoryFile } from "../../markdown/memory-file";
 import { readLedger } from "../../store/ledger";
 import { memoryById, memoryByName } from "../../store/memories";
+import { changedMemories, changesOf } from "../../store/memory-changes";
 import { versionsOf } from "../../store/memory-versions";
 import type { App } from "../app";
 import { laterThan, newMemory } from "./change";
@@ -104,7 +105,9 @@ function planUpdate(app: App, incoming: Incoming, before: Memory, links: Link[])
   const { file, text } = incoming;
   const named = freeOfClashes(app.db, { ...before, ...text });
   const known = versionsOf(app.db, before.rowId).filter((version) => isSameText(version, named));
-  const fileAtMs = file.updatedAtMs ?? incoming.modifiedAtMs;
+  // Editing a file by hand leaves its `updated` as it was.
+  const isEditedAgain = known.length === 0 && hasOnlyImportsSince(app, before, file.updatedAtMs);
+  const fileAtMs = isEditedAgain ? before.updatedAtMs : (file.updatedAtMs ?? incoming.modifiedAtMs);
   const isNewer = file.updatedAtMs !== undefined && fileAtMs > before.updatedAtMs;
   const isSame = isSameText(before, named);
   // A copy or a checkout gives an old file a new date, so its text is looked for in the history too.
@@ -126,6 +129,18 @@ function planUpdate(app: App, incoming: Incoming, before: Memory, links: Link[])
     outcome: revived === before ? "updated" : "created",
     after: withCounts({ ...after, updatedAtMs }, file),
   };
+}
+
+/** Whether the memory once had that date, and only imports have moved it on. */
+function hasOnlyImportsSince(app: App, memory: Memory, updatedAtMs: number | undefined): boolean {
+  if (updatedAtMs === undefined) return false;
+  for (const { id, action, undone } of changesOf(app.db, memory.rowId)) {
+    if (undone || action === "rate") continue;
+    if (action !== "import") return false;
+    const { before } = changedMemories(app.db, id).find(({ rowId }) => rowId === memory.rowId)!;
+    if (before?.updatedAtMs === updatedAtMs) return true;
+  }
+  return false;
 }
 
 function withFlags(memory: MemoryDraft, { pinned = memory.pinned, archived }: MemoryFile): MemoryDraft {
