@@ -174,3 +174,39 @@ test("secrets never reach the disk, and bad input is refused with its cause", as
   expect(await refusal(["link", "a", "b", "-t", "likes"])).toContain("supersedes");
   expect(await home.json("memories")).toHaveLength(1);
 });
+
+test("a long memory is found by the meaning of its first lines as soon as it is stored", async () => {
+  await using home = await tempHome();
+  const filler = Array.from({ length: 25 }, (_, at) => `Ledger column ${at} is reconciled. `.repeat(20));
+  await home.run(
+    "memorize",
+    "Handbook",
+    ["Puppies are walked every morning. ".repeat(20), ...filler].join("\n\n"),
+  );
+
+  expect(titles(await home.json("recall", "dog exercise"))).toEqual(["Handbook"]);
+});
+
+test("a title that a global memory has supersedes it here, and nowhere else", async () => {
+  await using home = await tempHome();
+  await home.run("memorize", "Release steps", "Tag the release, then publish it.", "--global");
+  const stored = await home.exec(["memorize", "release steps", "Press the green button."]);
+
+  expect(stored.stderr).toContain('supersedes the global "Release steps"');
+  expect(await home.json("recall", "tag and publish a release")).toMatchObject([
+    { content: "Press the green button." },
+    { scope: "global", labels: ['superseded by "release steps"'] },
+  ]);
+  expect(await home.json("recall", "release", { cwd: home.folder("code/bank") })).toMatchObject([
+    { scope: "global", labels: [], links: [] },
+  ]);
+});
+
+test("an edit cannot blank a memory, one may be titled like a note, and its JSON holds no control", async () => {
+  await using home = await tempHome();
+  await home.run("memorize", "README.md", "Keep it short.\u009b2J");
+
+  expect((await home.exec(["edit", "README.md", ""])).stderr).toContain("is empty");
+  expect(await home.run("show", "README.md")).toContain("Keep it short.");
+  expect(await home.run("memories", "--json")).toContain("Keep it short.\\u009b2J");
+});

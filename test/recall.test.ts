@@ -248,6 +248,40 @@ describe("memory checks itself", () => {
     ).toContain("deleted");
   });
 
+  test("a memory's label outlasts a pin, and what belongs elsewhere is not checked against this repository", async () => {
+    await using home = await quietHome();
+    home.repository();
+    const bank = { cwd: home.repository("code/bank") };
+    commit(home, "Add the webhook", { "src/webhook.ts": code });
+    const fact = "Signatures are verified in src/webhook.ts.";
+    home.write("in/a.md", `---\nmnemonic: Signatures\nupdated: 2020-01-01\n---\n${fact}`);
+    await home.run("import", join(home.path, "in"));
+    await home.run("memorize", "Signatures", fact, bank);
+    home.write("code/bank/.context/memory/signatures.md", fact);
+    await home.run("search", "signatures", bank);
+    rmSync(join(home.project, "src/webhook.ts"));
+    commit(home, "Drop it");
+    // Git dates a commit to the second.
+    await Bun.sleep(1100);
+    await home.run("pin", "Signatures");
+
+    expect(await home.json("recall", "signatures")).toMatchObject([{ labels: ["src/webhook.ts deleted"] }]);
+    expect(await home.run("show", "Signatures")).toContain("src/webhook.ts deleted");
+    const hits = await home.json("search", "signatures", "--all");
+    const labelled = hits.map((hit: any) => `${hit.project ?? hit.kind}: ${hit.labels}`);
+    expect(new Set(labelled)).toEqual(new Set(["notes: ", "bank: ", "memories: src/webhook.ts deleted"]));
+  });
+
+  test("a superseded memory never comes alone, pinned or at the file that it names", async () => {
+    await using home = await quietHome();
+    await home.run("memorize", "Retries", "src/webhook.ts retries three times.");
+    await home.run("memorize", "Queue", "Failed events go to the queue.");
+    await home.run("link", "Queue", "Retries", "-t", "supersedes");
+    expect(await session(home).read("src/webhook.ts")).toEqual(SILENCE);
+    await home.run("pin", "Retries");
+    expect((await session(home).start()).context).toMatch(/three times.*Superseded by: Queue: Failed events/);
+  });
+
   test("reverted work says so, until the revert is reverted", async () => {
     await using home = await quietHome();
     home.repository();

@@ -12,7 +12,10 @@ export function print(text: string): void {
 }
 
 export function printJson(value: unknown): void {
-  console.log(JSON.stringify(value));
+  // JSON leaves these controls as they are, and a terminal obeys them.
+  console.log(
+    JSON.stringify(value).replace(/[\x7f-\x9f]/g, (char) => `\\u00${char.charCodeAt(0).toString(16)}`),
+  );
 }
 
 export function tell(message: string): void {

@@ -26,6 +26,15 @@ export function* everyVersion(db: Database): Generator<MemoryVersion> {
   for (const row of db.query<Row, []>(SELECT).iterate()) yield parse(row);
 }
 
+/** When the memory first said this. A pin, link or tag dates the memory anew, but not what it says. */
+export function firstSaidAtMs(db: Database, memory: { rowId: number; content: string }): number {
+  return db
+    .query<{ atMs: number }, [number, string]>(
+      "SELECT min(at_ms) AS atMs FROM memory_versions WHERE memory_row_id = ? AND content = ?",
+    )
+    .get(memory.rowId, memory.content)!.atMs;
+}
+
 export function nextVersion(db: Database, memoryRowId: number): number {
   return db
     .query<{ next: number }, [number]>(

@@ -5,7 +5,7 @@ import type { Offer } from "../../base/offer";
 import { GLOBAL_OWNER } from "../../base/passage";
 import { counted, oneLine } from "../../base/wording";
 import { setSuggestionState } from "../../store/directives";
-import { pinnedMemories } from "../../store/memories";
+import { memoryByRowId, pinnedMemories, successorRowIds } from "../../store/memories";
 import type { App } from "../app";
 import { resumeOffers } from "../sessions/resume";
 import type { Proposal } from "./deliver";
@@ -41,15 +41,16 @@ export function suggest(
 }
 
 function pinnedOffer(app: App, { keys: held }: Standpoint): Offer | undefined {
-  const memories = pinnedMemories(app.db, [app.project.rowId, GLOBAL_OWNER]).filter(
-    (memory) => !held.has(keyOf(memory)),
-  );
+  const owners = [app.project.rowId, GLOBAL_OWNER];
+  const memories = pinnedMemories(app.db, owners).filter((memory) => !held.has(keyOf(memory)));
   if (memories.length === 0) return undefined;
   const lines: string[] = [];
   const keys: string[] = [];
   let leftChars = PINNED_CHARS;
   for (const memory of memories) {
-    const line = pinnedLine(memory);
+    const [successorRowId] = successorRowIds(app.db, memory.rowId, owners);
+    const successor = successorRowId && memoryByRowId(app.db, successorRowId);
+    const line = `- ${pinnedText(memory)}${successor ? ` Superseded by: ${pinnedText(successor)}` : ""}`;
     if (line.length > leftChars) continue;
     leftChars -= line.length + 1;
     lines.push(line);
@@ -75,9 +76,9 @@ function keyOf({ content, rowId }: Memory): string {
   return `${content.length <= PINNED_MEMORY_CHARS ? "memory" : "pinned"}:${rowId}`;
 }
 
-function pinnedLine(memory: Memory): string {
+function pinnedText(memory: Memory): string {
   const { title, content, team, updatedAtMs } = memory;
   const said = content.startsWith(title) ? "" : `${oneLine(title, 80)}: `;
   const source = `${shortId(memory)}, ${formatDay(updatedAtMs)}${team ? ", the team's" : ""}`;
-  return `- ${said}${oneLine(content, PINNED_MEMORY_CHARS)} (${source})`;
+  return `${said}${oneLine(content, PINNED_MEMORY_CHARS)} (${source})`;
 }

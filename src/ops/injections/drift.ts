@@ -3,11 +3,14 @@ import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 
 import { formatDay } from "../../base/dates";
+import type { Memory } from "../../base/memory";
 import type { Passage } from "../../base/passage";
 import type { Session } from "../../base/turn";
 import { counted, oneLine } from "../../base/wording";
 import { fileWords } from "../../markdown/named-files";
 import { changesTo, commitFates, type History, pathsEndingWith } from "../../store/history";
+import { memoryByRowId } from "../../store/memories";
+import { firstSaidAtMs } from "../../store/memory-versions";
 import { sessionByRowId } from "../../store/sessions";
 import { hasEdited, turnById } from "../../store/turns";
 import type { App } from "../app";
@@ -37,8 +40,17 @@ export function fileDrift(app: App, text: string, sinceMs: number, session?: Ses
   return driftOf(app, [...new Set(fileWords(text).map(({ path }) => path))], sinceMs, session);
 }
 
+/** What became of the files that a memory names. A global one may mean any project's, so it gets no label. */
+export function checkMemory(app: App, memory: Memory): string[] {
+  if (memory.ownerId !== app.project.rowId) return [];
+  const drifts = fileDrift(app, `${memory.title}\n${memory.content}`, firstSaidAtMs(app.db, memory));
+  return drifts.slice(0, SHOWN_ON_A_HIT).map(describeDrift);
+}
+
 /** What a reader of a passage should know before relying on it. Only the current project's files are checked. */
 export function checkPassage(app: App, passage: Passage): Check {
+  const memory = passage.shelf.kind === "memories" && memoryByRowId(app.db, passage.sourceId);
+  if (memory) return { labels: checkMemory(app, memory), undone: false };
   const session = passage.shelf.kind === "sessions" ? sessionByRowId(app.db, passage.sourceId) : undefined;
   const rewound = passage.turnId && turnById(app.db, passage.turnId)?.rewound ? REWOUND : undefined;
   if (session && session.projectRowId !== app.project.rowId)

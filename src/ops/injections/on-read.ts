@@ -12,7 +12,7 @@ import { fileWords } from "../../markdown/named-files";
 import { termsOf } from "../../rank/terms";
 import { deadEndsInFile } from "../../store/briefs";
 import { historyAt, pathsEndingWith } from "../../store/history";
-import { memoryByRowId } from "../../store/memories";
+import { memoryByRowId, successorRowIds } from "../../store/memories";
 import { loadPassages } from "../../store/passages";
 import { firstPassageOfTurn, hasPassages, memoriesWithTerms, notePassageAt } from "../../store/recollection";
 import { turnById } from "../../store/turns";
@@ -78,12 +78,13 @@ function deadEndItems(app: App, path: string, { keys, session: running }: Standp
 }
 
 function memoryItems(app: App, path: string): Item[] {
-  const shelves = [app.project.rowId, GLOBAL_OWNER].map((ownerId): Shelf => ({ kind: "memories", ownerId }));
+  const owners = [app.project.rowId, GLOBAL_OWNER];
+  const shelves = owners.map((ownerId): Shelf => ({ kind: "memories", ownerId }));
   const terms = hasPassages(app.db, shelves) ? termsOf(basename(path)) : [];
   if (terms.length === 0) return [];
   return memoriesWithTerms(app.db, shelves, terms, CANDIDATE_MEMORIES).flatMap((rowId) => {
     const memory = memoryByRowId(app.db, rowId);
-    if (!memory || isUnwantedMemory(memory)) return [];
+    if (!memory || isUnwantedMemory(memory) || successorRowIds(app.db, rowId, owners).length > 0) return [];
     const names = (text: string): boolean =>
       text.includes(`\`${path}\``) || fileWords(text).some((word) => isSpellingOf(app, path, word.path));
     const said = memory.content.split("\n").find(names) ?? (names(memory.title) ? memory.content : undefined);

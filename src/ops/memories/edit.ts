@@ -48,6 +48,11 @@ export function edit(app: App, input: z.output<typeof EditInput>, caller: Caller
     const [title = "", ...aliases] = amend(names, input.add_mnemonics, input.remove_mnemonics);
     const tags = amend(input.tags ?? memory.tags, input.add_tags, input.remove_tags);
     const text = prepareText(app.redact, { title, aliases, tags, content: input.content ?? memory.content });
+    if (memory.content && !text.content) {
+      throw new UserError("The new content is empty, or all private.", {
+        remedy: "Leave it out to keep the text, or `archive` the memory to hide it.",
+      });
+    }
     const ownerId = input.global === undefined ? memory.ownerId : ownerFor(app, input.global);
     if (memory.team && ownerId !== memory.ownerId) {
       throw new UserError("A shared memory belongs to its repository.", {

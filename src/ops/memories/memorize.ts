@@ -8,7 +8,7 @@ import { memoryByName } from "../../store/memories";
 import { type App, requireWritable } from "../app";
 import { changeMemories, newMemory, revise } from "./change";
 import { Names } from "./inputs";
-import { findNeighbours } from "./neighbours";
+import { findNeighbours, type Neighbour } from "./neighbours";
 import { ownerFor, ownerName } from "./reach";
 import { prepareText } from "./text";
 
@@ -30,6 +30,8 @@ export interface Memorized {
   scope: string;
   /** Whether a secret was masked or private text dropped. */
   redacted: boolean;
+  /** The global memory of the same name, which the new one supersedes in this project. */
+  shadowed?: Memory;
   linked: Memory[];
   /** They say nearly the same. Nothing is merged unasked. */
   duplicates: Memory[];
@@ -53,7 +55,10 @@ export async function memorize(
   const found = await findNeighbours(app, text, [...new Set([ownerId, GLOBAL_OWNER])]);
 
   let existing: Memory | undefined;
+  let shadowed: Memory | undefined;
   let linked: Memory[] = [];
+  const others = (): Neighbour[] =>
+    found.filter((near) => ![existing?.id, shadowed?.id].includes(near.memory.id));
   const { memories, change } = changeMemories(app, "memorize", caller, () => {
     existing = memoryByName(app.db, ownerId, text.title);
     const pinned = input.pinned ?? existing?.pinned ?? false;
@@ -63,8 +68,12 @@ export async function memorize(
       return [revise(existing, { ...revised, pinned }, caller)];
     }
     const draft = newMemory(text, ownerId, caller);
-    linked = found.slice(0, MOST_AUTOMATIC_LINKS).map(({ memory }) => memory);
+    shadowed = memoryByName(app.db, GLOBAL_OWNER, text.title);
+    linked = others()
+      .slice(0, MOST_AUTOMATIC_LINKS)
+      .map(({ memory }) => memory);
     const links = linked.map(({ id }): Link => ({ targetId: id, type: "related", atMs: draft.createdAtMs }));
+    if (shadowed) links.push({ targetId: shadowed.id, type: "supersedes", atMs: draft.createdAtMs });
     return [{ after: { ...draft, pinned, links: distinctLinks(draft.id, links) } }];
   });
   const memory = memories[0]!;
@@ -74,9 +83,10 @@ export async function memorize(
     change,
     scope: ownerName(app, ownerId),
     redacted: [input.mnemonic, input.content].some((typed) => app.redact(typed) !== typed),
+    shadowed,
     linked,
-    duplicates: found
-      .filter((near) => near.cosine >= DUPLICATE_COSINE && near.memory.id !== memory.id)
+    duplicates: others()
+      .filter((near) => near.cosine >= DUPLICATE_COSINE)
       .map((near) => near.memory),
   };
 }

@@ -6,7 +6,7 @@ import { writeIfFree } from "../../store/if-free";
 import { successorRowIds, taggedRowIds } from "../../store/memories";
 import { countRecalls } from "../../store/memory-writes";
 import type { App } from "../app";
-import { describeDrift, fileDrift } from "../injections/drift";
+import { checkMemory } from "../injections/drift";
 import { find } from "../search/find";
 import type { Described } from "./describe";
 import { Names } from "./inputs";
@@ -60,7 +60,7 @@ export async function recall(
       memory: memory!,
       score,
       cosine,
-      labels: [...labels, ...driftOf(app, memory!)],
+      labels: [...labels, ...checkMemory(app, memory!)],
     }));
   if (app.mode === "on" && recalled.length > 0) {
     const rowIds = recalled.map(({ memory }) => memory.rowId);
@@ -84,10 +84,4 @@ function withSuccessors(
     }
   }
   return [...bySource.values()];
-}
-
-/** What became of the files that it names. Only this project's can be checked. */
-function driftOf(app: App, memory: Described): string[] {
-  if (memory.ownerId !== app.project.rowId) return [];
-  return fileDrift(app, memory.content, memory.updatedAtMs).map(describeDrift);
 }

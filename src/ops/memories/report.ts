@@ -20,6 +20,7 @@ export function summariseMemorized({
   outcome,
   scope,
   redacted,
+  shadowed,
   linked,
   duplicates,
 }: Memorized): string {
@@ -33,6 +34,8 @@ export function summariseMemorized({
   const lines = [
     opening,
     redacted && "Secrets or private text in it were left out.",
+    shadowed &&
+      `Here it supersedes the global ${nameOf(shadowed)}, which other projects still get. \`edit\` changes that one, by its id.`,
     related.length > 0 && `Linked to ${related.map(nameOf).join(", ")}.`,
     ...duplicates.map((other) => `Much like ${nameOf(other)}: ${oneLine(other.content, 160)}`),
     duplicates.length > 0 &&

@@ -9,6 +9,7 @@ import { checkPassage } from "../injections/drift";
 import { laterWord } from "../injections/later-word";
 import { visibleOwners } from "../memories/reach";
 import { type WeighedMatch, weighMemories } from "../memories/weigh";
+import { noteShelves } from "../notes/refresh";
 import { passageId, toHits } from "./hits";
 import { rankPassages } from "./rank-passages";
 
@@ -31,18 +32,26 @@ export async function gatherHits(store: App, request: GatherRequest): Promise<Ga
     only: tags.length > 0 ? { memories: taggedRowIds(app.db, owners, tags) } : undefined,
     perSource: HITS_PER_SOURCE,
   });
-  const best = bestChecked(app, weighMemories(app, matches, owners), limit);
+  const ownNotes = request.all ? (await noteShelves(app)).map(({ ownerId }) => ownerId) : undefined;
+  const best = bestChecked(app, weighMemories(app, matches, owners), limit, ownNotes);
   return { hits: toHits(app, withLaterWords(app, best, query).slice(0, limit), query), meaning };
 }
 
 /** Checking a match against the repository costs time, so only those that can still make the cut are checked. */
-function bestChecked(app: App, matches: readonly WeighedMatch[], limit: number): WeighedMatch[] {
+function bestChecked(
+  app: App,
+  matches: readonly WeighedMatch[],
+  limit: number,
+  ownNotes?: number[],
+): WeighedMatch[] {
   const best: WeighedMatch[] = [];
   for (const match of matches) {
     if (match.score <= (best[limit - 1]?.score ?? -Infinity)) break;
     // A memory is one fact, and one hit opens all of it.
     if (match.memory && best.some(({ memory }) => memory?.id === match.memory!.id)) continue;
-    const { labels, undone } = checkPassage(app, match);
+    // Another project's note names that project's files.
+    const foreign = match.shelf.kind === "notes" && ownNotes?.includes(match.shelf.ownerId) === false;
+    const { labels, undone } = foreign ? { labels: [], undone: false } : checkPassage(app, match);
     best.push({
       ...match,
       labels: [...match.labels, ...labels],

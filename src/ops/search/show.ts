@@ -12,6 +12,7 @@ import { loadPassages, passagesOfSource } from "../../store/passages";
 import { sessionByRowId, sessionsByPrefix } from "../../store/sessions";
 import { shelfKey } from "../../store/shelves";
 import type { App } from "../app";
+import { checkMemory } from "../injections/drift";
 import { describe, type Described, labelsOf } from "../memories/describe";
 import { findById, findMemory, requireCrossing } from "../memories/reach";
 import { readNote } from "../notes/read";
@@ -57,7 +58,7 @@ export async function show(
     const session = sessionByRowId(app.db, passage.sourceId)!;
     return { kind: "turns", session: session.id, ...turnsAround(app, session, passage, around) };
   }
-  if (/\.(md|markdown)$/i.test(id)) {
+  if (/\.(md|markdown)$/i.test(id) && !findMemory(app, id, caller)) {
     const { path, modifiedAtMs, description, body } = await readNote(app, id);
     return { kind: "note", path, text: noteText(path, modifiedAtMs, [description ?? "", body]) };
   }
@@ -90,7 +91,12 @@ async function passageWithin(app: App, id: number, all: boolean): Promise<Passag
 
 function showMemory(app: App, stored: Memory): Shown {
   const memory = describe(app, stored);
-  const facts = [memory.scope, formatDay(memory.updatedAtMs), ...labelsOf(memory)];
+  const facts = [
+    memory.scope,
+    formatDay(memory.updatedAtMs),
+    ...labelsOf(memory),
+    ...checkMemory(app, memory),
+  ];
   const details = [
     memory.tags.length > 0 && `Tags: ${memory.tags.join(", ")}`,
     memory.aliases.length > 0 && `Also called: ${memory.aliases.join(", ")}`,
