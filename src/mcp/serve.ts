@@ -62,6 +62,6 @@ async function call(name: string, given: Record<string, unknown>): Promise<CallT
       ? `${known.message}\n${known.remedy}`
       : `keepsake failed: ${errorMessage(error)}\nCarry on without it.`;
     // An error may quote a title or a file name, which must not pass for a tag.
-    return { content: [{ type: "text", text: plain(text).replaceAll("<", "‹") }], isError: true };
+    return { content: [{ type: "text", text: plain(text).replace(/<(?!=)/g, "‹") }], isError: true };
   }
 }
