@@ -210,3 +210,29 @@ test("an edit cannot blank a memory, one may be titled like a note, and its JSON
   expect(await home.run("show", "README.md")).toContain("Keep it short.");
   expect(await home.run("memories", "--json")).toContain("Keep it short.\\u009b2J");
 });
+
+test("an edit says when it reaches every project, and when a secret was masked", async () => {
+  await using home = await tempHome();
+  await home.run("memorize", "Token", "Ask for one.", "--global");
+
+  const { stderr } = await home.exec(["edit", "Token", `It is ghp_${"x7Qk".repeat(9)}`]);
+  expect(stderr).toContain("which every project sees. Secrets or private text in it were left out.");
+});
+
+test.each(["first", "last"])(
+  "forgetting the %s of merged memories leaves none of their text",
+  async (which) => {
+    await using home = await tempHome();
+    const first = await home.json("memorize", "One", "narwhal");
+    await home.run("memorize", "Two", "quagga");
+    const last = await home.json("memorize", "Three", "okapi");
+    await home.run("memorize", "Other", "It only links to them.");
+    await home.run("link", "Other", "One");
+    await home.run("merge", "Two", "One");
+    await home.run("merge", "Three", "Two");
+    await home.run("forget", (which === "first" ? first : last).id, "--yes");
+
+    expect(await home.bytesOnDisk()).not.toMatch(/narwhal|quagga|okapi/);
+    expect(titles(await home.json("memories"))).toEqual(["Other"]);
+  },
+);

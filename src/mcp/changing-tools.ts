@@ -10,7 +10,13 @@ import { memorize, MemorizeInput } from "../ops/memories/memorize";
 import { merge, MergeInput } from "../ops/memories/merge";
 import { requireOwnSide } from "../ops/memories/own-side";
 import { renameTag, RenameTagInput } from "../ops/memories/rename-tag";
-import { nameOf, summariseExport, summariseImport, summariseMemorized } from "../ops/memories/report";
+import {
+  nameOf,
+  summariseEdited,
+  summariseExport,
+  summariseImport,
+  summariseMemorized,
+} from "../ops/memories/report";
 import { embedMemories } from "../ops/memories/vectors";
 import { teamRemarks } from "../ops/team/status";
 import { tellWorker } from "./app";
@@ -32,11 +38,7 @@ export const CHANGING_TOOLS: Tool[] = [
     input: EditInput.omit({ tags: true, aliases: true, global: true, version: true }),
     run(app, input) {
       const edited = edit(app, input, "model");
-      return reply(
-        app,
-        edited,
-        `${edited.change ? "Edited" : "Nothing changed in"} ${nameOf(edited.memories[0]!)}.`,
-      );
+      return reply(app, edited, summariseEdited(edited));
     },
   }),
   defineTool({

@@ -1,7 +1,7 @@
 import { defineCommand } from "citty";
 
 import { edit, EditInput } from "../../ops/memories/edit";
-import { nameOf } from "../../ops/memories/report";
+import { summariseEdited } from "../../ops/memories/report";
 import { openCommandApp } from "../app";
 import { valuesOf } from "../arguments";
 import { isGlobal, MEMORY, SCOPE_FLAGS } from "../memory-arguments";
@@ -39,11 +39,7 @@ export default defineCommand({
     });
     using app = openCommandApp();
     const edited = edit(app, input);
-    const name = nameOf(edited.memories[0]!);
-    await tellChange(
-      app,
-      edited,
-      edited.change ? `Edited ${name}.` : `Nothing changed in ${name}. See \`keepsake edit --help\`.`,
-    );
+    const help = edited.change ? "" : " See `keepsake edit --help`.";
+    await tellChange(app, edited, summariseEdited(edited) + help);
   },
 });

@@ -37,8 +37,13 @@ export class StaleEditError extends UserError {
   }
 }
 
-export function edit(app: App, input: z.output<typeof EditInput>, caller: Caller = "person"): Changed {
-  return changeMemories(app, "edit", caller, () => {
+export interface Edited extends Changed {
+  /** Whether a secret was masked or private text dropped. */
+  redacted: boolean;
+}
+
+export function edit(app: App, input: z.output<typeof EditInput>, caller: Caller = "person"): Edited {
+  const changed = changeMemories(app, "edit", caller, () => {
     const memory = requireActive(app, input.mnemonic, caller);
     if (input.version !== undefined && input.version !== memory.version) {
       throw new StaleEditError(memory, input.version);
@@ -61,6 +66,8 @@ export function edit(app: App, input: z.output<typeof EditInput>, caller: Caller
     }
     return [revise(memory, { ...text, ownerId }, caller)];
   });
+  const redacted = [input.new_mnemonic, input.content].some((typed) => typed && app.redact(typed) !== typed);
+  return { ...changed, redacted };
 }
 
 function amend(names: readonly string[], added: readonly string[], removed: readonly string[]): string[] {

@@ -4,11 +4,14 @@ import { shortId } from "../../base/memory";
 import { GLOBAL_OWNER } from "../../base/passage";
 import { counted, oneLine } from "../../base/wording";
 import type { Described } from "./describe";
+import type { Edited } from "./edit";
 import type { Exported } from "./export";
 import type { ImportReport } from "./import-memories";
 import type { Memorized } from "./memorize";
 
 const AUTHORS = { person: "by the user", model: "by the model", imported: "imported" };
+
+const LEFT_OUT = "Secrets or private text in it were left out.";
 
 /** Such as `"Release steps" (3b0c8f52)`. */
 export function nameOf(memory: { id: string; title: string }): string {
@@ -33,7 +36,7 @@ export function summariseMemorized({
   const related = linked.filter((other) => !duplicates.includes(other));
   const lines = [
     opening,
-    redacted && "Secrets or private text in it were left out.",
+    redacted && LEFT_OUT,
     shadowed &&
       `Here it supersedes the global ${nameOf(shadowed)}, which other projects still get. \`edit\` changes that one, by its id.`,
     related.length > 0 && `Linked to ${related.map(nameOf).join(", ")}.`,
@@ -42,6 +45,12 @@ export function summariseMemorized({
       "If they say the same, `merge` them. If this one replaces it, `link` them as `supersedes`.",
   ];
   return lines.filter(Boolean).join("\n");
+}
+
+export function summariseEdited({ memories: [memory], change, redacted }: Edited): string {
+  if (!change) return `Nothing changed in ${nameOf(memory!)}.`;
+  const reach = memory!.ownerId === GLOBAL_OWNER ? ", which every project sees" : "";
+  return `Edited ${nameOf(memory!)}${reach}.${redacted ? ` ${LEFT_OUT}` : ""}`;
 }
 
 /** Where and when it came from. */

@@ -4,6 +4,7 @@ import { GLOBAL_OWNER } from "../../base/passage";
 import type { Session } from "../../base/turn";
 import { oneLine } from "../../base/wording";
 import { memoriesOf, memoryByRowId, memoryOwners } from "../../store/memories";
+import { changedMemories, changesOf } from "../../store/memory-changes";
 import { versionsOf } from "../../store/memory-versions";
 import { loadPassages } from "../../store/passages";
 import { sessionsByPrefix } from "../../store/sessions";
@@ -43,6 +44,22 @@ export function targetOf(app: App, id: string): Target {
     : new UserError(`No session, memory or hit goes by ${quoted}.`, {
         remedy: "`keepsake sessions` and `keepsake search` show ids. To forget text, use --matching.",
       });
+}
+
+/** A merge copies text, so the memory that was merged away and the one that took it in are erased together. */
+export function withMerged(app: App, named: readonly Memory[]): Memory[] {
+  const byRowId = new Map(named.map((memory) => [memory.rowId, memory]));
+  for (const rowId of byRowId.keys()) {
+    for (const { id, action, undone } of changesOf(app.db, rowId)) {
+      if (action !== "merge" || undone) continue;
+      const pair = changedMemories(app.db, id)
+        .slice(0, 2)
+        .map((each) => memoryByRowId(app.db, each.rowId)!);
+      if (pair[1]?.status !== "merged" || !pair.some((memory) => memory.rowId === rowId)) continue;
+      for (const memory of pair) byRowId.set(memory.rowId, memory);
+    }
+  }
+  return [...byRowId.values()];
 }
 
 export function isWithin({ fromMs, toMs = Infinity }: Selection, atMs: number): boolean {

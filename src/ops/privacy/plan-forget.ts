@@ -9,7 +9,7 @@ import { sessionsHolding, sessionsIn } from "../../store/erasure";
 import { turnsOf } from "../../store/turns";
 import type { App } from "../app";
 import { appOfProject } from "../projects/find-project";
-import { isWithin, memoriesToForget, type Selection, targetOf } from "./forget-targets";
+import { isWithin, memoriesToForget, type Selection, targetOf, withMerged } from "./forget-targets";
 
 const SHORTEST_MATCH = 3;
 
@@ -55,7 +55,12 @@ export function planForget(app: App, input: z.output<typeof ForgetInput>): Forge
     turns,
     sessions: [...sessions, ...titled.map((session) => ({ session, lost: 0, whole: false }))],
     named,
-    memories: selection ? memoriesToForget(app, selection) : targets.flatMap((target) => target.memory ?? []),
+    memories: selection
+      ? memoriesToForget(app, selection)
+      : withMerged(
+          app,
+          targets.flatMap((target) => target.memory ?? []),
+        ),
     selection,
     wholeProject: Boolean(input.project && !input.since && !input.until && !input.matching),
     elsewhere,
