@@ -134,6 +134,22 @@ test("what was forgotten leaves the folder and the other machine, and no old cop
     expect(text).not.toMatch(/zanzibar|quokkas|planned a trip/);
 });
 
+test("a title that was forgotten goes from the other machine too", async () => {
+  await using machines = await withBackup();
+  const { one, two, folder, carry } = machines;
+  await one.finishSession([
+    { user: "Plan it" },
+    { raw: JSON.stringify({ type: "ai-title", aiTitle: "Zanzibar" }) },
+  ]);
+  await carry(one, two);
+  expect(await two.json("sessions")).toMatchObject([{ title: "Zanzibar" }]);
+
+  await one.run("forget", "--matching", "zanzibar", "--yes");
+  await carry(one, two);
+  expect(await two.json("sessions")).toMatchObject([{ title: "Plan it" }]);
+  expect(allText(folder) + (await two.bytesOnDisk())).not.toContain("Zanzibar");
+});
+
 test("a forgotten project goes from another machine only with consent", async () => {
   await using machines = await withBackup();
   const { one, two, folder, carry } = machines;
@@ -158,7 +174,7 @@ test("this machine's pauses and patterns apply to an import, and cost the other 
   await two.run("pause");
   session.add({ user: "During" });
   await two.run("unpause");
-  session.add({ user: "After" });
+  session.add({ user: "After" }, { raw: JSON.stringify({ type: "ai-title", aiTitle: "Billing" }) });
   two.configure(`[privacy]\npatterns = ['ACME-\\d+']`);
 
   await carry(one, two);
@@ -166,6 +182,8 @@ test("this machine's pauses and patterns apply to an import, and cost the other 
   expect(await two.bytesOnDisk()).not.toContain("ACME-1234");
   await carry(two, one);
   expect(texts(one)).toEqual(["Bill client ACME-1234", "During", "After"]);
+  expect(await one.json("sessions")).toMatchObject([{ title: "Billing" }]);
+  expect(await two.run("sessions")).not.toContain("Billing");
 });
 
 test("a folder that has half arrived is reported, and completed later, whatever its line ends", async () => {

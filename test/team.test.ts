@@ -324,6 +324,7 @@ test("sharing is refused where it is off, outside git, and for a global memory",
   expect((await home.exec(["team", "share", "Style"])).stderr).toContain("keepsake team on");
   await home.run("team", "on");
   expect((await home.exec(["team", "share", "Style"])).stderr).toContain("is global");
+  expect((await home.exec(["export", ".keepsake-team"])).stderr).toContain("the team's folder");
   expect(existsSync(folderOf(home))).toBe(false);
   home.write(join(home.project, ".gitignore"), ".keepsake*");
   expect(await home.run("team")).toContain("git ignores it");

@@ -60,8 +60,10 @@ function revertedBy(message: string): Commit["reverts"] {
   return hash || subject ? { hash, subject } : undefined;
 }
 
-/** Whether a commit that HEAD contains deleted this file. */
-export function wasDeleted(worktree: string, path: string): boolean {
-  const options = ["-n1", "--full-history", "--no-renames", "--diff-filter=D", "--format=%H"];
-  return Boolean(askGit(worktree, ["--literal-pathspecs", "log", ...options, "HEAD", "--", path]));
+/** The files in a folder that some commit of HEAD's history deleted. Nothing when git fails. */
+export function deletedIn(worktree: string, folder: string, timeoutMs: number): string[] | undefined {
+  const options = ["-z", "--name-only", "--full-history", "--no-renames", "--diff-filter=D", "--format="];
+  return askGit(worktree, ["--literal-pathspecs", "log", ...options, "HEAD", "--", folder], timeoutMs)?.split(
+    "\0",
+  );
 }

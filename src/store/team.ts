@@ -35,6 +35,9 @@ export interface Sharing {
   problems: TeamProblem[];
 }
 
+/** The stamp of a folder that has yet to be read. */
+export const UNREAD = "";
+
 const SHARING = "SELECT project_row_id AS projectRowId, worktree, stamp, problems FROM team_projects";
 const TIES = `SELECT memory_row_id AS memoryRowId, uuid, name, stamp, hash, f.version, mine, presence
   FROM team_files f CROSS JOIN memories ON row_id = memory_row_id`;

@@ -51,7 +51,10 @@ export default defineCommand({
     );
     printPart(`Memories are recalled in other words: "${memories.query}"`, describeMemories(memories));
     printPart("A first prompt that carries on gets the full brief", shown.brief);
-    print("\nNothing was changed. `keepsake install` connects your agents.");
+    print(
+      "\n`keepsake team on` shares chosen memories through git, and `keepsake export --all DIR` backs up.",
+    );
+    print("Nothing was changed. `keepsake install` connects your agents.");
   },
 });
 

@@ -1,6 +1,9 @@
+import { isInside } from "../../base/files";
 import { waitForLock } from "../../store/lock";
 import { type App, requireWritable } from "../app";
 import { forget } from "../privacy/forget";
+import { finishScrub } from "../privacy/scrub";
+import { resolveProject } from "../projects/resolve";
 import { receiveBarred } from "./barred";
 import { openExchange, problemsOf, rememberExchange } from "./exchange";
 import { openFolder } from "./folder";
@@ -34,7 +37,10 @@ export async function importProjects(
 ): Promise<ProjectsImported | undefined> {
   if (!dryRun) requireWritable(app);
   using _lock = await waitForLock(app.paths, "backup-folder");
-  const exchange = openExchange(app, openFolder(app.cwd, path));
+  const folder = openFolder(app.cwd, path);
+  // A clone that keepsake has not seen yet is recorded now, so that its privacy settings count.
+  if (app.place.repository && !isInside(app.place.folder, folder.root)) resolveProject(app.db, app.place);
+  const exchange = openExchange(app, folder);
   const erasure = planErasure(exchange);
   if (erasure && !(await onErasure(erasure))) return undefined;
 
@@ -46,9 +52,10 @@ export async function importProjects(
     receiveBarred(app, exchange.atlas, exchange.barred);
   }
   const landing = new Landing(exchange, dryRun);
+  const imported = { ...importMemories(exchange, landing), ...importSessions(exchange, landing) };
+  if (!dryRun) notCleared.push(...(await finishScrub(app)));
   return {
-    ...importMemories(exchange, landing),
-    ...importSessions(exchange, landing),
+    ...imported,
     restoredProjects: [...landing.restored],
     excludedProjects: [...landing.excluded],
     erasedTurns: erasure?.turns.length ?? 0,

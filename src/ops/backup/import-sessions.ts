@@ -4,10 +4,12 @@ import { copiedTurns } from "../../store/backup-marks";
 import { write } from "../../store/database";
 import { readLedger } from "../../store/ledger";
 import { projectByRowId } from "../../store/projects";
-import { sessionById, updateSession } from "../../store/sessions";
+import { sessionById } from "../../store/sessions";
 import { turnByKey } from "../../store/turns";
 import { type App, appAt } from "../app";
+import { recount } from "../privacy/forget";
 import { holdsOn } from "../privacy/holds";
+import { beginScrub } from "../privacy/scrub";
 import { storeTurns } from "../sessions/store-turns";
 import { holdsFor, TurnSieve } from "./barred";
 import type { Exchange } from "./exchange";
@@ -107,8 +109,9 @@ function appAtRoot(app: App, project: Project): App {
 /** A title that the folder has never seen is newer than its own, unless the folder also had newer turns. */
 function settle(app: App, headers: readonly PartHeader[], lostTurns: boolean, grew: boolean): void {
   const last = headers.at(-1)!;
-  const withheld = lostTurns || headers.some((header) => header.withheld);
-  const title = headers.findLast((header) => header.title)?.title;
+  const withheld = headers.some((header) => header.withheld);
+  // It would sum up the turns that were kept out, too.
+  const title = lostTurns ? undefined : headers.findLast((header) => header.title)?.title;
   const session = sessionById(app.db, last.session);
   if (!session || session.withheld) return;
   const retitle =
@@ -118,7 +121,10 @@ function settle(app: App, headers: readonly PartHeader[], lostTurns: boolean, gr
   write(app.db, () => {
     const current = sessionById(app.db, last.session);
     if (!current) return;
-    if (withheld) updateSession(app.db, { ...current, withheld });
-    else storeTurns(there, { sessionId: last.session, agent: last.agent, turns: [], title });
+    if (!withheld)
+      return void storeTurns(there, { sessionId: last.session, agent: last.agent, turns: [], title });
+    // The agent's title may be the very thing that was forgotten.
+    recount(app, current);
+    if (sessionById(app.db, last.session)!.title !== current.title) beginScrub(app);
   });
 }

@@ -59,7 +59,7 @@ export async function forget(app: App, plan: ForgetPlan): Promise<Forgotten> {
 }
 
 /** Its title and counts came from turns that may be gone. */
-function recount(app: App, { rowId }: Session): void {
+export function recount(app: App, { rowId }: Session): void {
   const blank = { title: undefined, branch: undefined, lastTurnId: 0, promptCount: 0, editCount: 0 };
   const session: Session = { ...sessionByRowId(app.db, rowId)!, ...blank, withheld: true };
   for (const turn of turnsOf(app.db, rowId)) countTurn(session, turn.id, turn);

@@ -1,9 +1,18 @@
+import { UserError } from "../../base/errors";
 /** Notices that a checkout's files have changed. While none has, it reads no file and loads no parser. */
 import { LIMITS } from "../../base/limits";
 import { readHead, type Repository } from "../../git/repository";
 import { write } from "../../store/database";
 import { projectAt } from "../../store/projects";
-import { allSharing, hasOwnAway, saveSharing, sharingIn, type TeamProblem, tiesIn } from "../../store/team";
+import {
+  allSharing,
+  hasOwnAway,
+  saveSharing,
+  sharingIn,
+  type TeamProblem,
+  tiesIn,
+  UNREAD,
+} from "../../store/team";
 import { type App, appAt } from "../app";
 import { activeHold } from "../privacy/holds";
 import { lookAtFolder, type TeamFolder } from "./folder";
@@ -11,6 +20,8 @@ import { lookAtFolder, type TeamFolder } from "./folder";
 /** As much as a hook reads before it answers. More is left to catch up. */
 const HOOK_FILES = 100;
 const HOOK_BYTES = 128 * 1024;
+const HOOK_GIT_MS = 100;
+const GIT_MS = 5000;
 
 export interface Followed {
   /** False when the store was in step already. */
@@ -39,24 +50,27 @@ export function followCheckout(here: App, inHook: boolean): Followed | undefined
     const [current, folder] = [sharingIn(db, project.rowId), lookAtFolder(worktree)];
     if (!current) return undefined;
     if (inHook && isTooMuch(app, folder)) {
-      saveSharing(db, { ...current, worktree, stamp: "" });
+      saveSharing(db, { ...current, worktree, stamp: UNREAD });
       return { changed: true, problems: [] };
     }
-    const problems = (require("./take-in") as typeof import("./take-in")).takeIn(app, folder);
-    saveSharing(db, {
-      ...current,
-      worktree,
-      problems,
-      stamp: stampOf(app, project.rowId, repository, folder),
-    });
+    const { takeIn } = require("./take-in") as typeof import("./take-in");
+    const { problems, finished } = takeIn(app, folder, inHook ? HOOK_GIT_MS : GIT_MS);
+    const stamp = inHook && !finished ? UNREAD : stampOf(app, project.rowId, repository, folder);
+    saveSharing(db, { ...current, worktree, problems, stamp });
     return { changed: true, problems };
   });
 }
 
 /** Reads what hooks have left, in the checkout where each left it. */
 export function finishFollowing(app: App): void {
-  for (const { worktree, stamp } of allSharing(app.db))
-    if (stamp === "") followCheckout(appAt(app, worktree), false);
+  for (const { worktree } of allSharing(app.db).filter(({ stamp }) => stamp === UNREAD)) {
+    try {
+      followCheckout(appAt(app, worktree), false);
+    } catch (error) {
+      // One repository's broken settings, which its own hooks report, must not hold up the others.
+      if (!(error instanceof UserError)) throw error;
+    }
+  }
 }
 
 function stampOf({ db }: App, projectRowId: number, repository: Repository, folder: TeamFolder): string {

@@ -1,7 +1,7 @@
 /** The user's consent for one repository. It lives in the store, where no repository's file can give it. */
 import { UserError } from "../../base/errors";
 import { write } from "../../store/database";
-import { endSharing, saveSharing, sharingIn, tiesIn } from "../../store/team";
+import { endSharing, saveSharing, sharingIn, tiesIn, UNREAD } from "../../store/team";
 import { type App, requireWritable } from "../app";
 import { activeHold } from "../privacy/holds";
 import { refreshTeam } from "./refresh";
@@ -19,7 +19,12 @@ export function turnOn(app: App): void {
       remedy: "End that first, with `keepsake projects include` or in your settings.",
     });
   }
-  const sharing = { projectRowId: app.project.rowId, worktree: app.place.folder, stamp: "", problems: [] };
+  const sharing = {
+    projectRowId: app.project.rowId,
+    worktree: app.place.folder,
+    stamp: UNREAD,
+    problems: [],
+  };
   write(app.db, () => saveSharing(app.db, sharing));
   refreshTeam(app);
 }

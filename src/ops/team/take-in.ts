@@ -2,7 +2,7 @@
 import { errorCode, UserError } from "../../base/errors";
 import { distinctLinks, isSameText, type Link, type Memory, type MemoryText } from "../../base/memory";
 import { GLOBAL_OWNER } from "../../base/passage";
-import { wasDeleted } from "../../git/history";
+import { deletedIn } from "../../git/history";
 import { readLedger } from "../../store/ledger";
 import { memoryById, memoryByName, memoryByRowId } from "../../store/memories";
 import { recordChange } from "../../store/memory-changes";
@@ -15,6 +15,7 @@ import { prepareText } from "../memories/text";
 import { settleNames } from "../memories/upkeep";
 import { pathInRepository, type TeamFolder } from "./folder";
 import { readTeamFile, type TeamFile } from "./team-file";
+import { isEditedHere } from "./write-out";
 
 interface Arrival {
   file: TeamFile;
@@ -25,9 +26,16 @@ interface Arrival {
   tie?: Tie;
 }
 
-/** Gives the files that could not be used. The memory of such a file stays as it was. */
-export function takeIn(app: App, folder: TeamFolder): TeamProblem[] {
-  if (folder.fault) return [{ path: pathInRepository(folder), cause: folder.fault }];
+export interface TakenIn {
+  /** The files that could not be used. The memory of such a file stays as it was. */
+  problems: TeamProblem[];
+  /** False when git did not say in time what became of a file. */
+  finished: boolean;
+}
+
+export function takeIn(app: App, folder: TeamFolder, gitTimeoutMs: number): TakenIn {
+  if (folder.fault)
+    return { problems: [{ path: pathInRepository(folder), cause: folder.fault }], finished: true };
   const ties = tiesIn(app.db, app.project.rowId);
   const { arrivals, standing, problems } = readChanged(app, folder, ties);
   const ids = new Map([
@@ -38,7 +46,14 @@ export function takeIn(app: App, folder: TeamFolder): TeamProblem[] {
 
   const gone = ties.filter(({ uuid, presence }) => !standing.has(uuid) && presence !== "removed");
   // The user's own memory is not lost to a branch that never had it, or to a file that is not committed yet.
-  withdraw(app, gone, (tie) => !tie.mine || wasDeleted(folder.worktree, pathInRepository(folder, tie.name)));
+  const deleted = gone.some(({ mine }) => mine)
+    ? deletedIn(folder.worktree, pathInRepository(folder), gitTimeoutMs)
+    : [];
+  withdraw(
+    app,
+    gone,
+    ({ mine, name }) => !mine || Boolean(deleted?.includes(pathInRepository(folder, name))),
+  );
   settleNames(app.db, writes, (name) => memoryByName(app.db, GLOBAL_OWNER, name) !== undefined);
   const memories = store(app, writes);
   for (const [at, { file, before, tie }] of arrivals.entries()) {
@@ -49,12 +64,12 @@ export function takeIn(app: App, folder: TeamFolder): TeamProblem[] {
       name: file.name,
       stamp: folder.files.get(file.name)!.stamp,
       hash: file.hash,
-      version: tie?.hash === file.hash ? tie.version : version,
+      version: tie?.hash === file.hash && isEditedHere(app, before!, tie) ? tie.version : version,
       mine: tie?.mine ?? before !== undefined,
       presence: "present",
     });
   }
-  return problems;
+  return { problems, finished: deleted !== undefined };
 }
 
 /** For ties whose file is gone. Archives the memory of each that `goes`, until its file is back. */
