@@ -27,6 +27,8 @@ export interface Suite {
   settles?: boolean;
 }
 
+const TENFOLD = ["spread", "one"] as const;
+
 const FLOOR_PROBE: Probe = {
   name: "Floor",
   run: (site) => execute([FLOOR], site),
@@ -79,7 +81,7 @@ export async function interleave(sites: Site[], suite: Suite) {
     );
   }
 
-  const timings = new Timings((probe, size) =>
+  const timings = new Timings(suite.title, (probe, size) =>
     median(cells.find((cell) => cell.probe === probe && cell.site.size === size)?.timesMs ?? []),
   );
   const rows = probes.map((probe): [string, number[]] => [
@@ -98,10 +100,24 @@ function isDue(probe: Probe, suite: Suite, round: number) {
 
 /** The medians of one suite, and the kinds of target that are set on them. */
 class Timings {
-  constructor(readonly ms: (probe: Probe, size: Size) => number) {}
+  constructor(
+    readonly title: string,
+    readonly ms: (probe: Probe, size: Size) => number,
+  ) {}
 
   withinFloors(probe: Probe, size: Size, atMost: number, name = probe.name) {
     judge(name, this.ms(probe, size) / this.ms(FLOOR_PROBE, size), "floors", { atMost });
+  }
+
+  /** Judges the slowest of them on ten times the data. */
+  slowestWithinFloors(probes: readonly Probe[], atMost: number) {
+    const [slowest] = probes
+      .flatMap((probe) => TENFOLD.map((size) => ({ probe, size, ms: this.ms(probe, size) })))
+      .filter(({ ms }) => !isNaN(ms))
+      .sort((a, b) => b.ms - a.ms);
+    if (!slowest) return;
+    const name = `${this.title}, slowest route at ten times the data (${slowest.probe.name})`;
+    this.withinFloors(slowest.probe, slowest.size, atMost, name);
   }
 
   fasterThan(probe: Probe, peer: Probe, size: Size, atLeast: number) {

@@ -9,6 +9,7 @@ export const SUITES = [
   "search",
   "memories",
   "commands",
+  "web",
 
   "indexing",
   "embedding",

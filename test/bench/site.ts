@@ -70,6 +70,10 @@ export class Site {
     return db.query(sql).all(...parameters);
   }
 
+  lastHit() {
+    return `p${this.query("SELECT max(id) AS id FROM passages WHERE source_id = (SELECT row_id FROM sessions WHERE id = ?) AND turn_id", this.sessionId)[0].id}`;
+  }
+
   embeddedIds(): number[] {
     if (!existsSync(this.paths.vectors)) return [];
     using vectors = new Database(this.paths.vectors);

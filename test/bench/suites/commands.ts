@@ -30,15 +30,14 @@ const exported = (site: Site) => join(site.paths.home, "exported");
 
 export default async function (sites: Site[]) {
   await using servers = new Servers();
-  const hit = (site: Site) => `p${site.query("SELECT max(id) AS id FROM passages WHERE turn_id")[0].id}`;
   const probes: Probe[] = [
     command("sessions", /\b[\da-f]{8}\b/),
     command("brief SESSION", /Goal/, hasSessions, session),
     {
       name: "`show HIT`",
       on: hasSessions,
-      before: hit,
-      run: (site, _, id) => site.run(["show", id, "--all"]),
+      before: (site) => site.lastHit(),
+      run: (site, _, id) => site.run(["show", id]),
       check: gives(/session/i),
     },
     {
@@ -69,6 +68,11 @@ export default async function (sites: Site[]) {
       ...command("import FOLDER", /\d{3} unchanged/, hasMemories, (site) => [join(site.home, "memories")]),
       name: "`import FOLDER`, unchanged",
       rounds: SLOW_ROUNDS,
+    },
+    {
+      ...command("export --projects FOLDER", /session/, hasSessions, (site) => [exported(site)]),
+      rounds: 1,
+      before: (site) => rmSync(exported(site), { recursive: true, force: true }),
     },
   ];
   await startWorkers(sites);

@@ -2,7 +2,6 @@
 import { basename } from "node:path";
 
 import { gives, hasMemories, interleave, type Probe } from "../interleave";
-import { SIZES } from "../options";
 import { besideDeja, openDeja } from "../peers";
 import { Servers } from "../servers";
 import { questions } from "../setup/data";
@@ -69,6 +68,5 @@ export default async function (sites: Site[]) {
   timings.fasterThan(warm, dejaSearch, "real", 10);
   timings.fasterThan(cold, dejaSearch, "real", 2);
   timings.scales("`search`", [warm, cold]);
-  for (const size of ["spread", "one"] as const)
-    timings.withinFloors(http, size, 15, `${http.name}, ${SIZES[size]}`);
+  timings.slowestWithinFloors([http], 15);
 }
