@@ -233,3 +233,40 @@ test("any turns give a brief that fits, is well formed and cites them", () => {
     { seed: 1, numRuns: 150 },
   );
 });
+
+test("what does not work is a dead end only beside a change of course", async () => {
+  const { section } = await briefAfter([
+    { user: "Add retries to the payment webhook" },
+    { reply: "The old retry flag does not work because nothing reads it." },
+    { edit: "src/webhook.ts" },
+    { reply: "A timer loop does not work because the lambda freezes. I'll use the delay queue instead." },
+    { edit: "src/queue.ts" },
+    { user: "> please revert the old banner\nShorten this line of the log" },
+    { reply: "Shortened." },
+  ]);
+
+  expect(section("deadEnds")).toBe("A timer loop does not work because the lambda freezes.");
+});
+
+test("a line that opens a list inside one item does not stand over the next item", async () => {
+  const { section } = await briefAfter([
+    { user: "Which runners should this repository have?" },
+    {
+      reply:
+        "1. A review runner\n\n   It must check:\n   - the frozen schema\n\n2. A summary runner for pull requests",
+    },
+  ]);
+
+  expect(section("state")).toContain("It must check: the frozen schema. 2. A summary runner");
+});
+
+test("work that was cut off names its request", async () => {
+  const { section } = await briefAfter([
+    { user: "Draft five runner manifests for reviews" },
+    { reply: "Drafted." },
+    { user: "Open a PR" },
+    { command: "git switch -c runners" },
+  ]);
+
+  expect(section("state")).toBe('The record ends mid-work on "Open a PR".');
+});

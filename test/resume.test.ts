@@ -104,3 +104,45 @@ test("after compaction a session gets its own goal, instructions and open work b
     expect(context).toContain(part);
   expect(context).not.toContain("other page");
 });
+
+test("a slight session that was just cleared gets a line, and displaces nothing", async () => {
+  await using home = await tempHome();
+  await home.finishSession([{ user: "Fix the cart totals" }, { edit: "cart.ts" }], {
+    at: "2026-03-09T10:00Z",
+  });
+  const talk = home.transcript([{ user: "How should we split invoices?" }, { reply: "By country." }]);
+  await home.hook("SessionEnd", { ...talk.payload, reason: "clear" });
+  const { context } = await home.hook("SessionStart", { source: "clear" });
+
+  expect(context).toContain('Goal: "Fix the cart totals"');
+  expect(context).toMatch(/Earlier: .* How should we split invoices/);
+});
+
+test("the card and the brief say when part of a session was kept out", async () => {
+  await using home = await tempHome();
+  const session = home.transcript([{ user: "Fix the cart totals" }, { edit: "cart.ts" }]);
+  await home.run("pause");
+  await home.hook("SessionEnd", session.add({ reply: "Fixed." }).payload);
+  await home.run("unpause");
+
+  expect((await home.hook("SessionStart", { source: "startup" })).context).toContain(
+    "kept out of the record",
+  );
+  expect(await home.run("brief")).toContain("kept out of the record");
+});
+
+test("compaction restores instructions in any wording, and work that was left to do", async () => {
+  await using home = await tempHome();
+  const session = home.transcript([
+    { user: "Add retries to the payment webhook" },
+    { reply: "Retries are in.\n\nStill to do:\n- Update the runbook" },
+    { user: "Käytä pnpm-työkalua kaikkialla" },
+    { reply: "Selvä." },
+    { user: "Now add the dead-letter queue" },
+    { edit: "queue.ts" },
+  ]);
+  const { context } = await home.hook("SessionStart", { ...session.payload, source: "compact" });
+
+  expect(context).toContain("Käytä pnpm-työkalua kaikkialla");
+  expect(context).toContain("Open work: Still to do: Update the runbook");
+});

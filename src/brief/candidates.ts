@@ -4,8 +4,10 @@ import { oneLine } from "../base/wording";
 import type { SectionName } from "./brief";
 import {
   ABANDONS,
+  CHANGES_COURSE,
   DECIDES,
   DEFERS,
+  DOES_NOT_WORK,
   FILLER,
   INSISTS,
   LOOKS_AHEAD,
@@ -110,7 +112,10 @@ function agentCandidates(turn: StoredTurn, exchange: Exchange, endsSession: bool
   const sentences = sentencesOf(endsOf(turn.text, TURN_CHARS).replace(FILLER, ""));
   return sentences.flatMap((sentence, index) => {
     const { text, place, minor } = sentence;
-    const section = turn.kind === "reply" ? sectionOf(sentence, closes, endsSession) : "course";
+    const after = sentences[index + 1]?.text ?? "";
+    const givesUp = DOES_NOT_WORK.test(text) && [text, after].some((part) => CHANGES_COURSE.test(part));
+    const section =
+      turn.kind !== "reply" ? "course" : givesUp ? "deadEnds" : sectionOf(sentence, closes, endsSession);
     const narrates = NARRATES.test(text) || (/[:：]$/.test(text) && text.length < (closes ? 50 : 100));
     if (narrates && section === "course") return [];
     let weight =

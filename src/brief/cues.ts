@@ -16,17 +16,23 @@ export const ABANDONS = cue(
   "元に戻|うまくいか|できなかった|できませんでした|別の(?:方法|アプローチ)|回滚|撤销|行不通|不起作用|换一种|되돌|не сработал|откат",
 );
 
+/** Alone this may describe the bug. Beside a change of course, it is something that was tried. */
+export const DOES_NOT_WORK = cue(
+  "(?:does not|doesn't|do not|don't|won't|will not|can't|cannot|isn't going to) work",
+);
+export const CHANGES_COURSE = cue("instead|switch(?:ing|ed)? to|fall(?:ing)? back");
+
 /** The user reports that a change failed, or wants it gone. */
 export const COMPLAINS = cue(
   "still (?:not|no|fail\\w*|broken|the same|see\\w*|get\\w*|ha[sv]e?|show\\w*|doesn'?t|can'?t|happen\\w*|wrong)|(?:doesn'?t|does not|didn'?t|did not|not) (?:seem to )?(?:work|help|fix)(?:ing|ed)?|" +
-    "same (?:error|issue|problem)|revert|roll ?back|undo|(?:change|put|switch|go) (?:it )?back|worse|no funciona|não funciona|ne marche pas|funktioniert nicht",
+    "same (?:error|issue|problem)|revert|roll ?back|undo|(?:change|put|switch|go) (?:it )?back|worse|no funciona|sigue sin|não funciona|ne marche pas|toujours pas|funktioniert nicht|immer noch nicht",
   "元に戻|直ってい?ない|動かない|まだ.{0,12}(?:エラー|失敗)|还是(?:不|报错|失败)|回滚|撤销|여전히|не работает",
 );
 
 /** The user sets a rule or corrects the course. */
 export const INSISTS = cue(
   "don'?t(?! (?:know|understand|see|think|get|remember))|do not|never|always|must|instead|rather|prefer|avoid|make sure|ensure|should(?:n'?t| not| only| always)|no need|not (?:yet|now)|" +
-    "for now|keep|leave|only|stop|wait|remember|^no|nunca|siempre|sempre|jamais|toujours|niemals|immer",
+    "for now|keep|leave|only|stop|wait|remember|^no|^(?:please )?use|nunca|siempre|sempre|jamais|toujours|niemals|immer",
   "ないで|必ず|禁止|不要|ではなく|代わりに|必须|不能|别用|하지 마|반드시|никогда|всегда",
 );
 
@@ -39,7 +45,7 @@ export const DECIDES = cue(
 /** Work that is put off, which stays worth knowing however early it was said. */
 export const DEFERS = cue(
   "follow[- ]up|defer(?:red)?|out of scope|(?:separate|later|future) (?:pr|issue|task|ticket|change)|not (?:yet )?(?:fixed|addressed|implemented)|" +
-    "known limitation|pre-?existing (?:failure|error)s?|(?:failures?|errors?) (?:is|are) pre-?existing|(?:for|until|it|that|this) later|left (?:as|for|alone)|tomorrow",
+    "still to do|known limitation|pre-?existing (?:failure|error)s?|(?:failures?|errors?) (?:is|are) pre-?existing|(?:for|until|it|that|this) later|left (?:as|for|alone)|tomorrow",
   "未対応|未実装|後で|今後|以后再|尚未|나중에",
 );
 

@@ -14,6 +14,7 @@ const NARROW_CHANGE_FILES = 3;
 /** How many requests back a change may lie and still be what a complaint or an undo is about. */
 const LOOK_BACK = 3;
 const UNDOES = /\bgit (?:restore (?!--staged)|checkout (?:HEAD )?-- |revert |reset --hard)[^\n;&|]{0,200}/;
+const QUOTED_LINE = /^\s*>.*/gm;
 const DISCARDS_ALL = /revert |reset --hard| \.\s*$/;
 
 /** In the session's order. `turns` includes those that were rewound, and `exchanges` does not. */
@@ -46,7 +47,8 @@ function complaint({ request, step }: Exchange, before: readonly Exchange[]): De
   const returns = before.some(
     (earlier) => earlier.step <= attempt.step && sameFailure(earlier.request, request),
   );
-  const complains = attempt.step >= step - 2 && COMPLAINS.test(request.text.slice(0, 200));
+  const complains =
+    attempt.step >= step - 2 && COMPLAINS.test(request.text.slice(0, 200).replace(QUOTED_LINE, ""));
   if (!returns && !complains) return [];
   const edited = editedFiles(attempt.turns);
   const claim = claimAbout(request, attempt);
@@ -62,12 +64,15 @@ function complaint({ request, step }: Exchange, before: readonly Exchange[]): De
 /** What the agent said of its change, in the sentence nearest to the complaint. */
 function claimAbout(complaint: StoredTurn, attempt: Exchange): string {
   const asked = new Set(termsOf(complaint.text.slice(0, 600)));
-  const claims = sentencesOf(attempt.closing?.text.slice(0, 2000) ?? "").map(({ text, minor }, index) => ({
-    text,
-    nearness:
-      (new Set(termsOf(text)).intersection(asked).size + Number(index === 0 && text.length > 40)) /
-      (minor ? 4 : 1 + index / 8),
-  }));
+  const claims = sentencesOf(attempt.closing?.text.slice(0, 2000) ?? "").map(({ text, minor }, index) => {
+    const shared = new Set(termsOf(text)).intersection(asked).size;
+    const opens = index === 0 && text.length > 40;
+    // One word in common is chance.
+    return {
+      text,
+      nearness: opens || shared > 1 ? (shared + Number(opens)) / (minor ? 4 : 1 + index / 8) : 0,
+    };
+  });
   const [best] = claims.sort((a, b) => b.nearness - a.nearness);
   return best?.nearness ? best.text : "";
 }

@@ -1,5 +1,5 @@
-import { oneLine } from "../base/wording";
 /** Short forms of a brief. */
+import { oneLine } from "../base/wording";
 import { type Brief, type Line, linesOf, type SectionName } from "./brief";
 import { listNames } from "./names";
 
@@ -42,12 +42,15 @@ export function renderGist(brief: Brief, maxChars: number): string {
 
 /** What a session needs of its own past once its context has been compacted. */
 export function renderBearings(brief: Brief, maxChars: number): string {
+  const requests = newestFirst(brief, "course").filter(({ text }) => text.startsWith('"'));
   const [first, latest] = linesOf(brief, "goal");
   return renderParts(
     [
       { label: "Goal", lines: first ? [first] : [], share: 3 },
       { label: "", lines: latest ? [latest] : [], share: 2 },
       { label: "The user said, newest first", lines: newestFirst(brief, "instructions"), share: 8 },
+      // An instruction may have none of the wordings that mark one.
+      { label: "Other requests, newest first", lines: requests, share: 3 },
       { label: "Open work", lines: linesOf(brief, "next"), share: 5 },
       { label: "Dead ends", lines: newestFirst(brief, "deadEnds"), share: 4 },
       { label: "Files changed", lines: linesOf(brief, "files"), share: 2 },

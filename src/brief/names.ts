@@ -1,7 +1,8 @@
 import { oneLine } from "../base/wording";
 
 /** As many names as fit, and how many more there are. */
-export function listNames(names: readonly string[], maxChars: number): string {
+export function listNames(all: readonly string[], maxChars: number): string {
+  const names = [...new Set(all)];
   const kept: string[] = [];
   let usedChars = 0;
   for (const name of names) {

@@ -30,6 +30,7 @@ export function sentencesOf(markdown: string): Sentence[] {
   let place = 0;
   let inCode = false;
   let inList = false;
+  let leadIndent = 0;
   const lines = markdown.split("\n");
   for (const [index, raw] of lines.entries()) {
     const line = raw.slice(0, LINE_CHARS).trim();
@@ -50,6 +51,9 @@ export function sentencesOf(markdown: string): Sentence[] {
       continue;
     }
     if (!isItem && inList && raw[0] !== " ") lead = heading = undefined;
+    // What opens a list inside an item does not stand over the next item.
+    const indent = raw.length - raw.trimStart().length;
+    if (indent < leadIndent) [lead, leadIndent] = [heading, 0];
     inList = isItem || (inList && raw[0] === " ");
 
     const parts = split(text);
@@ -63,6 +67,7 @@ export function sentencesOf(markdown: string): Sentence[] {
       sentences.push({ text: part, lead, place: place++, minor: isRow || (isItem && raw[0] === " ") });
     if (opening) {
       lead = heading && place === 0 && opening.length < 25 ? heading : opening;
+      leadIndent = indent;
       place = 0;
     }
   }

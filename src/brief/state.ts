@@ -40,7 +40,9 @@ function endingLines(turns: readonly StoredTurn[]): Line[] {
   );
   if (said?.kind === "plan" && (said === last || said.outcome !== "ok"))
     return line(`It ended on a plan, and no work on it was seen. ${titleOf(said.text)}`.trim());
-  const how = last.kind === "interrupt" ? "The user interrupted the work" : "The record ends mid-work";
+  const asked = turns.findLast((turn) => turn.kind === "prompt" && !turn.detail);
+  const ending = last.kind === "interrupt" ? "The user interrupted the work" : "The record ends mid-work";
+  const how = asked ? `${ending} on ${quote(asked.text, 70)}` : ending;
   return line(
     said?.kind === "reply" ? `${how}, after: ${oneLine(said.text.replaceAll("`", ""), 200)}` : `${how}.`,
   );

@@ -39,6 +39,17 @@ export function realSessions(db: Database, projectRowId: number, limit: number):
     .map(toSession);
 }
 
+/** Newest first. */
+export function clearedSessions(db: Database, projectRowId: number, sinceMs: number): Session[] {
+  return db
+    .query(
+      `SELECT ${SESSION_COLUMNS} FROM sessions
+       WHERE project_row_id = ? AND cleared AND ended_at_ms >= ? AND last_turn_id > 0 ORDER BY ended_at_ms DESC`,
+    )
+    .all(projectRowId, sinceMs)
+    .map(toSession);
+}
+
 /** Those of which no end has been seen, newest first. */
 export function unendedSessions(db: Database, projectRowId: number, activeSinceMs: number): Session[] {
   return db

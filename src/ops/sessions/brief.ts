@@ -23,6 +23,8 @@ const GIST_CHARS = 1150;
 const LIKELY_SESSIONS = 3;
 const LEGEND =
   "\"Quoted\" words are the user's, others the agent's. [n] numbers the requests; later ones overrule.";
+export const INCOMPLETE =
+  "Part of this session was kept out of the record, so the work may have gone further.";
 
 export async function briefOf(app: App, session: Session): Promise<CachedBrief> {
   const maxChars = app.settings["brief.max_chars"];
@@ -48,7 +50,7 @@ export async function briefText(
   options: { uncommitted?: boolean } = {},
 ): Promise<string> {
   const brief = await briefOf(app, session);
-  const heading = `# Session ${describeSession(session)}\n${LEGEND}`;
+  const heading = `# Session ${describeSession(session)}\n${LEGEND}${session.withheld ? `\n${INCOMPLETE}` : ""}`;
   const git = describeGit(session, session.folder, options.uncommitted);
   const since = oneLine(checkSession(app, session, brief.files), SINCE_CHARS);
   const ending = git || since ? `\n\n## Git\n${[git, since].filter(Boolean).join("\n")}` : "";

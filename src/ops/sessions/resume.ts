@@ -7,11 +7,17 @@ import type { Session } from "../../base/turn";
 import { oneLine } from "../../base/wording";
 import { listNames } from "../../brief/names";
 import { readHead } from "../../git/repository";
-import { lastEditedFiles, realSessions, sessionsToResume, unendedSessions } from "../../store/session-lists";
+import {
+  clearedSessions,
+  lastEditedFiles,
+  realSessions,
+  sessionsToResume,
+  unendedSessions,
+} from "../../store/session-lists";
 import { sessionById } from "../../store/sessions";
 import type { App } from "../app";
 import { checkSession } from "../injections/drift";
-import { briefOf, briefText, describeSession } from "./brief";
+import { briefOf, briefText, describeSession, INCOMPLETE } from "./brief";
 import { describeHead } from "./git-state";
 import { isRunning, MAX_SILENCE_MS } from "./running";
 import { savedContextOffer } from "./saved-context";
@@ -49,7 +55,10 @@ export async function resumeOffers(app: App, sessionId: string, source: StartSou
     clearedSinceMs,
   };
   const last = sessionsToResume(app.db, standpoint, taken.size + 1).find(({ id }) => !taken.has(id));
-  const earlier = realSessions(app.db, app.project.rowId, taken.size + 1 + EARLIER_SESSIONS)
+  // One that was just cleared gets its line even if it was slight.
+  const cleared = clearedSinceMs ? clearedSessions(app.db, standpoint.projectRowId, clearedSinceMs) : [];
+  const recent = [...cleared, ...realSessions(app.db, app.project.rowId, taken.size + 1 + EARLIER_SESSIONS)];
+  const earlier = [...new Map(recent.map((session) => [session.id, session])).values()]
     .filter(({ id }) => !taken.has(id) && id !== last?.id)
     .slice(0, EARLIER_SESSIONS);
   const elsewhere = running
@@ -92,6 +101,7 @@ async function cardOffer(app: App, { last, earlier, elsewhere, git }: Card): Pro
   if (!first) return undefined;
   const brief = last && (await briefOf(app, last));
   const lines = last && brief ? [`Last session ${describeSession(last, ageOf(last))}`, brief.gist] : [];
+  if (last?.withheld) lines.push(INCOMPLETE);
   if (last && git) lines.push(`Git: ${git}`);
   const since = last && brief && checkSession(app, last, brief.files);
   if (since) lines.push(oneLine(since, SINCE_CHARS));
