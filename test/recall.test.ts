@@ -240,6 +240,7 @@ describe("memory checks itself", () => {
     home.git(home.project, "checkout", "-q", "main");
     expect(await said()).toContain("changed in 2 commits since");
     rmSync(join(home.project, "src/webhook.ts"));
+    expect(await said()).toContain("src/webhook.ts moved or deleted");
     commit(home, "Drop it");
     expect(await said()).toContain("src/webhook.ts deleted");
     // What git said is kept for as long as HEAD stays.

@@ -25,7 +25,9 @@ const SHOWN_ON_A_HIT = 3;
 const SHOWN_ON_A_BRIEF = 6;
 
 export type Drift = { path: string } & (
-  { change: "renamed"; to: string } | { change: "deleted" } | { change: "changed"; commits: number }
+  | { change: "renamed"; to: string }
+  | { change: "deleted" | "missing" }
+  | { change: "changed"; commits: number }
 );
 
 export interface Check {
@@ -76,8 +78,8 @@ export function checkSession(app: App, session: Session, files: readonly string[
 
 export function describeDrift(drift: Drift): string {
   if (drift.change === "renamed") return `${drift.path} renamed to ${drift.to}`;
-  if (drift.change === "deleted") return `${drift.path} deleted`;
-  return `${drift.path} changed in ${counted(drift.commits, "commit")} since`;
+  if (drift.change === "changed") return `${drift.path} changed in ${counted(drift.commits, "commit")} since`;
+  return `${drift.path} ${drift.change === "deleted" ? "deleted" : "moved or deleted"}`;
 }
 
 /** The work of a turn is in the session's next commit, or for a closing remark, in its last. */
@@ -119,8 +121,9 @@ function driftInHistory(
   const changes = changesTo(app.db, history.id, path, sinceMs);
   if (present(path))
     return changes.length > 0 ? { path, change: "changed", commits: changes.length } : undefined;
+  if (!(changes[0] ?? changesTo(app.db, history.id, path, 0)[0])?.removed) return { path, change: "missing" };
   // A file that was gone already is no news to the text.
-  if (changes.length === 0 && changesTo(app.db, history.id, path, 0)[0]?.removed) return undefined;
+  if (changes.length === 0) return undefined;
   let to = changes[0]?.renamedTo;
   for (let renames = 0; to && !present(to) && renames < MAX_RENAMES; renames++)
     to = changesTo(app.db, history.id, to, 0)[0]?.renamedTo;
