@@ -237,3 +237,15 @@ test("a forgotten project's notes are named, and sync does not index them again"
   await home.run("sync", "--no-embed");
   expect(await home.bytesOnDisk()).not.toContain("zanzibar");
 });
+
+test("a secret that a command prints alone is masked by the name that the command gives it", async () => {
+  await using home = await tempHome();
+  await home.finishSession([
+    { command: 'echo "$DB_PASSWORD"', output: "zanzibar42\n" },
+    { command: "printenv STRIPE_API_KEY", output: "zanzibar9f8e7d6c" },
+    { command: "git rev-parse HEAD", output: "3f2a9c1e" },
+  ]);
+
+  const outputs = home.query("SELECT detail FROM turns ORDER BY id").map((turn) => turn.detail);
+  expect(outputs).toEqual(["[redacted]", "[redacted]", "3f2a9c1e"]);
+});

@@ -8,9 +8,12 @@ const SAID_CHARS = 64_000;
 const TEXT_CHARS: Partial<Record<TurnKind, number>> = { command: 1000, report: 12_000 };
 export const DETAIL_CHARS = 2000;
 const PASSING_OUTPUT_CHARS = 500;
+/** One word with a digit in it, which tells a secret from the name of a choice. */
+const LONE_VALUE = /^(?=\S{0,4096}\d)\S{6,4096}$/;
 
 /** Redacts first and cuts after, because a cut could leave half a secret that no rule knows. */
-export function prepareTurn(turn: Turn, folder: string, redact: Redact): Turn<Redacted> {
+export function prepareTurn(raw: Turn, folder: string, redact: Redact): Turn<Redacted> {
+  const turn = withoutBareSecret(raw, redact);
   const text = turn.kind === "edit" ? pathWithin(folder, turn.text) : turn.text;
   const detailChars = turn.kind === "command" && turn.outcome === "ok" ? PASSING_OUTPUT_CHARS : DETAIL_CHARS;
   return {
@@ -18,6 +21,18 @@ export function prepareTurn(turn: Turn, folder: string, redact: Redact): Turn<Re
     text: keepEnds(redact(text), TEXT_CHARS[turn.kind] ?? SAID_CHARS),
     detail: turn.detail === undefined ? undefined : keepEnds(redact(turn.detail), detailChars),
   };
+}
+
+/** The output of `echo $DB_PASSWORD`, or the answer to "What is the password?", has its name in the other field. */
+function withoutBareSecret(turn: Turn, redact: Redact): Turn {
+  const { kind, text, detail } = turn;
+  if (!detail || (kind !== "command" && kind !== "prompt")) return turn;
+  const [asked, value] = kind === "command" ? [text, detail.trim()] : [detail, text];
+  const name = LONE_VALUE.test(value) && /([\w-]+)\W*$/.exec(asked.slice(-80))?.[1];
+  if (!name) return turn;
+  const masked = redact(`${name}=${value}`);
+  if (masked.endsWith(value) || !masked.startsWith(`${name}=`)) return turn;
+  return { ...turn, [kind === "command" ? "detail" : "text"]: masked.slice(name.length + 1) };
 }
 
 /** Relative and with forward slashes when it lies inside, so that it holds in every clone. */
