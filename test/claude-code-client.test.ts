@@ -97,9 +97,9 @@ test.skipIf(noClaude)(
       ],
     });
 
-    expect(seenByModel[0].split("Show the user this brief")[1]).toContain("ledger.ts");
+    expect(seenByModel[0].split("Show the user this brief")[1]).toMatch(/<keepsake-data>.*ledger\.ts/s);
     expect(readFileSync(join(home.project, ".keepsake/context.md"), "utf8")).toContain("ledger drift");
-    expect(seenByModel[2].split("Show the user this history")[1]).toContain("ledger drift");
+    expect(seenByModel[2].split("Show the user this history")[1]).toMatch(/<keepsake-data>.*ledger drift/s);
     expect(seenByModel[3]).toContain("$(touch b)");
     expect(["a", "b"].filter((name) => existsSync(join(home.project, name)))).toEqual([]);
     expect(seenByModel.at(-1).split("mcp__keepsake__search").at(-1)).toContain("ledger drift");

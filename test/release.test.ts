@@ -146,7 +146,7 @@ describe("the plugin", () => {
       const replies = [{ tools: [search] }, { text: "Found it." }];
       const alone = await runClaude({ ...place, prompts: ["/keepsake:show"], replies });
       expect(alone.seenByModel[0]).toContain(GOAL);
-      expect(alone.seenByModel[0]).not.toContain("!`keepsake brief`");
+      expect(alone.seenByModel[0]).not.toContain("!`keepsake brief");
       expect(cards(alone.seenByModel[0])).toBe(1);
       expect(alone.seenByModel[1]).toContain("Thumbnails now keep");
 
