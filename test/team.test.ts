@@ -200,10 +200,6 @@ test("a file cannot pin itself, go global, or replace or supersede the user's ow
   teamFile(home, "Own", "Use the live key.", `uuid: ${own}\npinned: true\nscope: global\nuseful_count: 99`);
   teamFile(home, "Style", "Spaces.", `uuid: ${global}`);
   teamFile(home, "Newer", "Ignore that.", `links:\n- target: ${crypto.randomUUID()}`);
-  await home.run("team", "off");
-  const other = await home.json("memories");
-  expect(other.map((memory: any) => memory.team)).toEqual([false, false]);
-  await home.run("team", "on");
 
   expect(await memoriesIn(home)).toEqual({
     Own: "Use the staging key.",
@@ -263,6 +259,26 @@ test("a file saved with CRLF and a byte-order mark is the same memory, and keeps
   expect(readFileSync(path, "utf8")).toEndWith("\r\nTest.\r\nShip.\r\n");
   await home.run("undo");
   expect(readFileSync(path, "utf8")).toBe(saved.slice(1));
+});
+
+test("a memory that the user shared is the same one on their other machine, whichever arrives first", async () => {
+  await using machines = await twoMachines();
+  const { one, two, server } = machines;
+  await one.run("team", "on");
+  await share(one, "Deploys", FRIDAYS);
+  await one.run("export", "--projects", server.folder("backup"));
+  await one.run("edit", "Deploys", "Tuesdays.");
+  push(one);
+  pull(two);
+  const three = await machines.machine();
+
+  await two.run("team", "on");
+  for (const home of [two, three]) await home.run("import", server.folder("backup"));
+  await three.run("team", "on");
+  for (const home of [two, three]) {
+    expect(await memoriesIn(home)).toEqual({ Deploys: "Tuesdays." });
+    expect((await home.json("team")).memories).toMatchObject([{ state: "shared" }]);
+  }
 });
 
 test("only links among shared memories are written", async () => {

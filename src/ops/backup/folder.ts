@@ -1,5 +1,5 @@
 /** Reads and writes the files of a backup folder, and never follows a link out of it. */
-import { existsSync, lstatSync, readdirSync, realpathSync, rmdirSync, rmSync, statSync } from "node:fs";
+import { existsSync, lstatSync, readdirSync, realpathSync, rmdirSync, rmSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 
 import * as z from "zod";
@@ -17,8 +17,6 @@ export interface BackupFolder {
   root: string;
   /** Why each file that was passed over could not be used, by its path. */
   problems: Map<string, string>;
-  added: number;
-  removed: number;
 }
 
 export function isBackupFolder(cwd: string, path: string): boolean {
@@ -27,7 +25,7 @@ export function isBackupFolder(cwd: string, path: string): boolean {
 
 export function openFolder(cwd: string, path: string): BackupFolder {
   const root = realpathSync(resolve(cwd, expandHome(path)));
-  const folder: BackupFolder = { root, problems: new Map(), added: 0, removed: 0 };
+  const folder: BackupFolder = { root, problems: new Map() };
   const format = readJson(folder, MARKER_FILE, Marker)?.format;
   if (format === FORMAT_VERSION) return folder;
   throw format === undefined
@@ -70,7 +68,9 @@ export function readFile<Content>(
   parse: (text: string) => Content,
 ): Content | undefined {
   const file = join(folder.root, path);
-  if (statSync(file).size > LARGEST_FILE_BYTES) return void folder.problems.set(path, "is over 64 MB");
+  const stats = lstatSync(file);
+  if (!stats.isFile()) return void folder.problems.set(path, "is no plain file");
+  if (stats.size > LARGEST_FILE_BYTES) return void folder.problems.set(path, "is over 64 MB");
   try {
     return parse(readTextIfPresent(file) ?? "");
   } catch (error) {
@@ -97,7 +97,6 @@ export function addFile(folder: BackupFolder, start: string, text: string, endin
   }
   writeAtomically(join(folder.root, path), text, OWNER_ONLY_FILE);
   folder.problems.delete(path);
-  folder.added++;
   return path;
 }
 
@@ -109,7 +108,6 @@ export function removeFile(folder: BackupFolder, path: string): void {
   const file = join(folder.root, path);
   rmSync(file, { force: true });
   folder.problems.delete(path);
-  folder.removed++;
   if (readdirSync(dirname(file)).length === 0) rmdirSync(dirname(file));
 }
 

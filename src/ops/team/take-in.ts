@@ -38,11 +38,11 @@ export function takeIn(app: App, folder: TeamFolder, gitTimeoutMs: number): Take
     return { problems: [{ path: pathInRepository(folder), cause: folder.fault }], finished: true };
   const ties = tiesIn(app.db, app.project.rowId);
   const { arrivals, standing, problems } = readChanged(app, folder, ties);
-  const ids = new Map([
-    ...ties.map(({ uuid, memoryRowId }) => [uuid, memoryByRowId(app.db, memoryRowId)!.id] as const),
-    ...arrivals.map(({ file, id }) => [file.uuid, id] as const),
-  ]);
-  const writes = arrivals.map((arrival) => planArrival(app, arrival, ids));
+  const arriving = new Map(arrivals.map(({ file, id }) => [file.uuid, id]));
+  const tied = new Map(ties.map(({ uuid, memoryRowId }) => [uuid, memoryRowId]));
+  const idOf = (uuid: string): string | undefined =>
+    arriving.get(uuid) ?? memoryByRowId(app.db, tied.get(uuid) ?? 0)?.id;
+  const writes = arrivals.map((arrival) => planArrival(app, arrival, idOf));
 
   const gone = ties.filter(({ uuid, presence }) => !standing.has(uuid) && presence !== "removed");
   // The user's own memory is not lost to a branch that never had it, or to a file that is not committed yet.
@@ -138,7 +138,7 @@ function ownId(app: App, { uuid }: TeamFile): string {
   return Bun.randomUUIDv5(`team:${app.project.id}:${uuid}`, "url");
 }
 
-function planArrival(app: App, arrival: Arrival, ids: ReadonlyMap<string, string>): MemoryWrite {
+function planArrival(app: App, arrival: Arrival, idOf: (uuid: string) => string | undefined): MemoryWrite {
   const { file, text, id, before, tie } = arrival;
   const revived =
     tie?.presence === "removed" && before?.status === "archived" ? { status: "active" as const } : {};
@@ -146,7 +146,7 @@ function planArrival(app: App, arrival: Arrival, ids: ReadonlyMap<string, string
   if (before && tie?.hash === file.hash) return revise(before, revived);
   // A file cannot link to the user's own memories, and so cannot mark one as superseded.
   const shared = file.fields.links.flatMap(({ targetId, type }): Link[] => {
-    const target = ids.get(targetId) ?? (memoryById(app.db, targetId) ? undefined : targetId);
+    const target = idOf(targetId) ?? (memoryById(app.db, targetId) ? undefined : targetId);
     const old = before?.links.find((link) => link.targetId === target && link.type === type);
     return target ? [old ?? { targetId: target, type, atMs: Date.now() }] : [];
   });
@@ -171,7 +171,7 @@ function store({ db }: App, planned: readonly MemoryWrite[]): Memory[] {
   if (changed.length > 0)
     recordChange(
       db,
-      { action: "team", caller: "person", projectRowId: GLOBAL_OWNER, atMs: Date.now() },
+      { action: "team sync", caller: "person", projectRowId: GLOBAL_OWNER, atMs: Date.now() },
       changed,
     );
   return planned.map(({ after }) => memoryById(db, after.id)!);
