@@ -1,5 +1,7 @@
 /** `doctor` takes seconds and points its process at a scratch store meanwhile, so it gets a process of its own. */
 
+import { existsSync } from "node:fs";
+
 import { errorMessage } from "../base/errors";
 import { workerCommand } from "../embed/worker-client";
 import type { App } from "../ops/app";
@@ -23,7 +25,8 @@ export function examine(app: App): Health {
   const health = lastHealth(app);
   if (health.isRunning) return health;
   health.isRunning = true;
-  void runDoctor(app.cwd)
+  // A project outlives its folder.
+  void runDoctor(existsSync(app.cwd) ? app.cwd : app.paths.home)
     .catch((error) => [{ subject: "Doctor", ...fault(errorMessage(error), "Run `keepsake doctor`.") }])
     .then((checks) => Object.assign(health, { isRunning: false, checks, atMs: Date.now() }));
   return health;

@@ -2,6 +2,7 @@
 
 import { unescape } from "node:querystring";
 
+import { oneLine } from "../base/wording";
 import type { Link } from "../markdown/links";
 
 const OPTIONS = { noHtmlBlocks: true, noHtmlSpans: true, autolinks: { url: true } };
@@ -15,6 +16,13 @@ export function renderMarkdown(text: string, findNote?: FindNote): string {
     // An image would be fetched from wherever the text says.
     .replace(/<img src="([^"]*)" alt="([^"]*)"[^>]*>/g, '<a href="$1">[image: $2]</a>');
   return findNote ? linkNotes(html, findNote) : html;
+}
+
+/** The start of it on one line, without the marks. */
+export function excerptOf(markdown: string, maxChars: number): string {
+  const block = (text: string): string => ` ${text} `;
+  const blocks = { heading: block, paragraph: block, code: block, listItem: block, th: block, td: block };
+  return oneLine(Bun.markdown.render(markdown.slice(0, 3 * maxChars), blocks, OPTIONS), maxChars);
 }
 
 function linkNotes(html: string, findNote: FindNote): string {

@@ -1,7 +1,6 @@
 import * as z from "zod";
 
 import { UserError } from "../../base/errors";
-import { oneLine } from "../../base/wording";
 import type { App } from "../../ops/app";
 import { labelsOf, openMemory } from "../../ops/memories/describe";
 import { edit, EditInput } from "../../ops/memories/edit";
@@ -16,7 +15,7 @@ import { merge, MergeInput, previewMerge } from "../../ops/memories/merge";
 import { findMemory, ownerFor, requireMemory } from "../../ops/memories/reach";
 import { undo } from "../../ops/memories/undo";
 import { appOfOwner } from "../../ops/projects/app-of-owner";
-import { renderMarkdown } from "../markdown";
+import { excerptOf, renderMarkdown } from "../markdown";
 import { Everywhere, Paged, pageOf, route } from "../route";
 
 const EXCERPT_CHARS = 240;
@@ -28,7 +27,7 @@ export const memoryRoutes = {
     const { memories, total } = listMemories(app, input);
     const items = memories.map((memory) => {
       const { id, title, tags, pinned, scope, updatedAtMs } = memory;
-      const excerpt = oneLine(memory.content, EXCERPT_CHARS);
+      const excerpt = excerptOf(memory.content, EXCERPT_CHARS);
       return {
         id,
         title,

@@ -1,11 +1,11 @@
 import * as z from "zod";
 
 import type { Memory } from "../../base/memory";
-import { oneLine } from "../../base/wording";
 import { acceptSuggestion, dismissSuggestion } from "../../ops/injections/settle-suggestion";
 import { openSuggestions } from "../../ops/injections/suggestions";
 import { findDuplicates, keepApart } from "../../ops/memories/duplicates";
 import { MergeInput } from "../../ops/memories/merge";
+import { excerptOf } from "../markdown";
 import { ById, NoInput, Paged, pageOf, route } from "../route";
 
 const EXCERPT_CHARS = 600;
@@ -43,5 +43,5 @@ function glimpse({
   updatedAtMs,
   team,
 }: Memory): Pick<Memory, "id" | "title" | "updatedAtMs" | "team"> & { excerpt: string } {
-  return { id, title, updatedAtMs, team, excerpt: oneLine(content, EXCERPT_CHARS) };
+  return { id, title, updatedAtMs, team, excerpt: excerptOf(content, EXCERPT_CHARS) };
 }

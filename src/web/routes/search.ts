@@ -1,7 +1,12 @@
 import { placeOfHit } from "../../ops/search/place-of-hit";
 import { search, SearchInput } from "../../ops/search/search";
+import { PASSAGE_CHARS } from "../../rank/cut";
 import { boundQuery, matchingRanges, parseQuery } from "../../rank/query";
+import { excerptOf } from "../markdown";
 import { ById, route } from "../route";
+
+/** In a command or its output, a star is a star. */
+const AS_TYPED = ["agent's action", "failed command", "commit"];
 
 export const searchRoutes = {
   "GET /search": route(SearchInput, async (app, input) => {
@@ -9,10 +14,15 @@ export const searchRoutes = {
     const { terms } = parseQuery(boundQuery(input.query));
     return {
       remarks,
-      hits: hits.map((hit) => ({
-        ...hit,
-        marks: { text: matchingRanges(hit.text, terms), title: matchingRanges(hit.title ?? "", terms) },
-      })),
+      hits: hits.map((hit) => {
+        const isMarkdown = hit.kind !== "sessions" || !AS_TYPED.includes(hit.who);
+        const text = isMarkdown ? excerptOf(hit.text, 2 * PASSAGE_CHARS) : hit.text;
+        return {
+          ...hit,
+          text,
+          marks: { text: matchingRanges(text, terms), title: matchingRanges(hit.title ?? "", terms) },
+        };
+      }),
     };
   }),
 

@@ -93,7 +93,7 @@ function Cost({
               <span style={{ width: `${(100 * tokens) / kinds[0]!.tokens}%` }} />
             </span>
             <span class="count">
-              {counted(tokens, "token")} in {formatNumber(count)}
+              {counted(count, "time")}, {counted(tokens, "token")}
             </span>
           </>
         ))}

@@ -1,7 +1,7 @@
 /** Runs what the user asks for, and tells how it went. */
 
 import type { VNode } from "preact";
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 
 import type { Refusal } from "../../protocol";
 import { Icon } from "../parts/icon";
@@ -39,15 +39,14 @@ export interface Task {
 /** For a form or dialog, which stays open to show what went wrong. */
 export function useTask(): Task {
   const [state, setState] = useState<Omit<Task, "run">>({ isBusy: false });
+  const isRunning = useRef(false);
   async function run(work: () => Promise<void>): Promise<void> {
-    if (state.isBusy) return;
+    if (isRunning.current) return;
+    isRunning.current = true;
     setState({ isBusy: true });
-    try {
-      await work();
-      setState({ isBusy: false });
-    } catch (error) {
-      setState({ isBusy: false, error: refusalOf(error) });
-    }
+    const error = await work().then(() => undefined, refusalOf);
+    isRunning.current = false;
+    setState({ isBusy: false, error });
   }
   return { ...state, run };
 }

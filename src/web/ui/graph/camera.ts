@@ -7,7 +7,7 @@ const LEAST_SCALE = 0.03;
 const MOST_SCALE = 5;
 const MOST_FITTED_SCALE = 1.4;
 /** Room for the labels at the rim. */
-const MARGIN_PX = { x: 90, y: 50 };
+const MARGIN_PX = { x: 60, y: 36 };
 
 /** Which part of the graph's plane the canvas shows. */
 export class Camera {

@@ -2,7 +2,7 @@
 
 import { oneLine } from "../../../base/wording";
 import type { Camera, Point } from "./camera";
-import { colourOf, type Dot, type Layout, type Line } from "./layout";
+import { colourOf, type Dot, FEW_DOTS, type Layout, type Line } from "./layout";
 
 export interface Scene extends Layout {
   camera: Camera;
@@ -25,10 +25,12 @@ export const COLOURS = [
 ] as const;
 export type Palette = Record<(typeof COLOURS)[number], string> & { font: string };
 
+/** A label's centre and width. */
+type Box = Point & { width: number };
+
 const FADED = 0.13;
-const MOST_LABELS = 70;
 const LABEL_CHARS = 30;
-const LABEL_HEIGHT_PX = 17;
+const LABEL_HEIGHT_PX = 14;
 const ARROW_PX = 7;
 /** Further out, arrows would hide the dots. */
 const LEAST_ARROW_SCALE = 0.5;
@@ -47,7 +49,7 @@ export function paint(context: CanvasRenderingContext2D, scene: Scene, palette: 
     paintLines(context, lines.filter(isLit), camera, palette);
     paintDots(context, [...lit], camera, palette);
   }
-  paintLabels(context, lit ?? dots, scene, palette);
+  paintLabels(context, lit ? [...lit] : dots, scene, palette);
 }
 
 /** Dots grow more slowly than the plane, so that they stay visible from afar and small from near. */
@@ -107,10 +109,10 @@ function paintDots(
   }
 }
 
-/** In the order given, each under or else over its dot, and only where it covers no other label. */
+/** In the order given, each on a side of its dot where it covers no other label. */
 function paintLabels(
   context: CanvasRenderingContext2D,
-  dots: Iterable<Dot>,
+  dots: readonly Dot[],
   { camera, pointed }: Scene,
   palette: Palette,
 ): void {
@@ -122,28 +124,38 @@ function paintLabels(
     lineWidth: 4,
   });
   Object.assign(context, { strokeStyle: palette.ground, fillStyle: palette.label });
-  const taken: (Point & { width: number })[] = [];
-  // From afar only the most linked are named, or the labels would hide the picture.
-  let triesLeft = Math.max(12, 4 * MOST_LABELS * Math.min(1, camera.scale) ** 2);
-  for (const dot of dots) {
-    const place = camera.toScreen(dot);
-    if (!isInSight(place.x, place.y, camera)) continue;
-    if (taken.length >= MOST_LABELS || triesLeft-- <= 0) return;
+  const seen = dots
+    .map((dot) => ({ dot, ...camera.toScreen(dot) }))
+    .filter(({ x, y }) => isInSight(x, y, camera));
+  const areFew = seen.length <= FEW_DOTS;
+  // Among many, labels keep their distance, or they would hide the picture. Among few, they spare the dots too.
+  const gapPx = areFew ? 0 : 14 / Math.min(1, camera.scale);
+  const taken: Box[] = areFew ? seen.map(({ dot, x, y }) => ({ x, y, width: radiusPx(dot, camera) })) : [];
+  for (const { dot, x, y } of seen.slice(0, FEW_DOTS)) {
     const text = oneLine(dot.title, dot === pointed ? 3 * LABEL_CHARS : LABEL_CHARS);
     const { width } = context.measureText(text);
-    const x = Math.max(width / 2 + 4, Math.min(camera.width - width / 2 - 4, place.x));
     const offset = radiusPx(dot, camera) + 11;
-    const y = [place.y + offset, place.y - offset].find((y) =>
-      taken.every(
-        (other) =>
-          Math.abs(other.y - y) > LABEL_HEIGHT_PX || Math.abs(other.x - x) > (other.width + width) / 2 + 8,
-      ),
-    );
-    if (y === undefined) continue;
-    taken.push({ x, y, width });
-    context.strokeText(text, x, y);
-    context.fillText(text, x, y);
+    const inside = Math.max(width / 2 + 4, Math.min(camera.width - width / 2 - 4, x));
+    const sides = [
+      { x: inside, y: y + offset, width },
+      { x: inside, y: y - offset, width },
+      ...[x + offset + width / 2, x - offset - width / 2].map((beside) => ({ x: beside, y, width })),
+    ].filter((box) => box.x > width / 2 && box.x < camera.width - width / 2);
+    const box =
+      sides.find((side) => taken.every((other) => areApart(side, other, gapPx))) ??
+      (dot === pointed && sides[0]);
+    if (!box) continue;
+    taken.push(box);
+    context.strokeText(text, box.x, box.y);
+    context.fillText(text, box.x, box.y);
   }
+}
+
+function areApart(one: Box, other: Box, gapPx: number): boolean {
+  return (
+    Math.abs(one.y - other.y) > LABEL_HEIGHT_PX + gapPx ||
+    Math.abs(one.x - other.x) > (one.width + other.width) / 2 + 4 + gapPx
+  );
 }
 
 function isInSight(x: number, y: number, { width, height }: Camera): boolean {

@@ -1,6 +1,6 @@
 import { type Change, diffLines, diffWordsWithSpace } from "diff";
 import type { VNode } from "preact";
-import { useMemo } from "preact/hooks";
+import { useMemo, useState } from "preact/hooks";
 
 export interface Text {
   title: string;
@@ -11,6 +11,7 @@ export interface Text {
 
 /** Long texts that have little in common would hold the page up. */
 const PATIENCE = { timeout: 150 };
+const CONTEXT_CHARS = 160;
 
 /** With `side`, it shows one of the two texts, and marks what only that one has. */
 export function TextDiff({ from, to, side }: { from: Text; to: Text; side?: "from" | "to" }): VNode {
@@ -42,8 +43,23 @@ function Diff({ from, to, side }: { from: string; to: string; side?: "from" | "t
       {parts.map(({ value, added, removed }) => {
         if (added) return side !== "from" && <ins>{value}</ins>;
         if (removed) return side !== "to" && <del>{value}</del>;
-        return value;
+        return parts.length > 1 ? <Unchanged text={value!} /> : value;
       })}
+    </>
+  );
+}
+
+/** A long stretch is folded, so that the changes around it are seen together. */
+function Unchanged({ text }: { text: string }): VNode {
+  const [isOpen, setOpen] = useState(false);
+  if (isOpen || text.length < 4 * CONTEXT_CHARS) return <>{text}</>;
+  return (
+    <>
+      {text.slice(0, CONTEXT_CHARS).replace(/\s+\S*$/, "")}
+      <button type="button" class="text-button unchanged" onClick={() => setOpen(true)}>
+        Show the unchanged text
+      </button>
+      {text.slice(-CONTEXT_CHARS).replace(/^\S*\s+/, "")}
     </>
   );
 }

@@ -9,7 +9,7 @@ import { type Option, SegmentFilter, SelectFilter, tagOptions } from "../parts/f
 import { Icon } from "../parts/icon";
 import { Page, Pager, paging, pathTabs, type Tab } from "../parts/page";
 import { Await, Command, Empty } from "../parts/states";
-import { Labels, When, WithCode } from "../parts/text";
+import { Labels, When } from "../parts/text";
 
 export const MEMORIES = { name: "Memories", path: "/memories" };
 
@@ -102,9 +102,7 @@ export function MemoryRow({ memory }: { memory: Reply<"GET /memories">["items"][
       <span class="row-end">
         <When atMs={memory.updatedAtMs} />
       </span>
-      <span class="excerpt">
-        <WithCode text={memory.excerpt} />
-      </span>
+      <span class="excerpt">{memory.excerpt}</span>
       <span class="facts">
         {memory.pinned && (
           <span class="badge" data-tone="ok">

@@ -47,20 +47,6 @@ function Preview(pair: { keep: string; discard: string }): VNode {
     <Await loaded={preview}>
       {({ keep, discard, text }) => (
         <>
-          <div class="pair">
-            <section class="card padded stack">
-              <h2 class="section-title">Kept</h2>
-              <TextDiff from={keep} to={keep} />
-            </section>
-            <section class="card padded stack">
-              <h2 class="section-title">Merged into it</h2>
-              <TextDiff from={discard} to={discard} />
-            </section>
-          </div>
-          <section class="card padded stack" aria-label="Result">
-            <h2 class="section-title">Result</h2>
-            <TextDiff from={keep} to={text} side="to" />
-          </section>
           <Problem error={task.error} />
           <div class="actions">
             <button class="button primary" disabled={task.isBusy} onClick={() => task.run(merge)}>
@@ -74,6 +60,20 @@ function Preview(pair: { keep: string; discard: string }): VNode {
             <a class="button quiet" href={hrefWith({ with: undefined })}>
               Choose another
             </a>
+          </div>
+          <section class="card padded stack" aria-label="Result">
+            <h2 class="section-title">Result</h2>
+            <TextDiff from={keep} to={text} side="to" />
+          </section>
+          <div class="pair">
+            <section class="card padded stack">
+              <h2 class="section-title">Kept</h2>
+              <TextDiff from={keep} to={keep} />
+            </section>
+            <section class="card padded stack">
+              <h2 class="section-title">Merged into it</h2>
+              <TextDiff from={discard} to={discard} />
+            </section>
           </div>
         </>
       )}

@@ -9,7 +9,7 @@ import { href } from "../frame/router";
 import { Icon } from "../parts/icon";
 import { Page, Pager, paging } from "../parts/page";
 import { Await, Empty } from "../parts/states";
-import { When, WithCode } from "../parts/text";
+import { When } from "../parts/text";
 import { memoryTabs, NewMemoryButton } from "./list";
 
 const QUOTES_SHOWN = 3;
@@ -145,9 +145,7 @@ function Duplicate({
               )}
             </span>
             <a href={href(`/memories/${memory.id}`)}>{memory.title}</a>
-            <p>
-              <WithCode text={memory.excerpt} />
-            </p>
+            <p>{memory.excerpt}</p>
           </div>
         ))}
       </div>

@@ -9,7 +9,7 @@ import { formatDate } from "../parts/text";
 
 type Days = Reply<"GET /session-activity">["days"];
 
-const FEWEST_BARS = 30;
+const FEWEST_BARS = 14;
 const MOST_BARS = 90;
 
 /** A day, or a run of days when the history is long. */
