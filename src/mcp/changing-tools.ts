@@ -1,6 +1,7 @@
 import { fence } from "../base/fence";
 import { counted } from "../base/wording";
 import type { App } from "../ops/app";
+import { tellWorker } from "../ops/lasting-app";
 import { edit, EditInput } from "../ops/memories/edit";
 import { ExportInput, exportMemories } from "../ops/memories/export";
 import { ImportInput, importPath } from "../ops/memories/import";
@@ -19,7 +20,6 @@ import {
 } from "../ops/memories/report";
 import { embedMemories } from "../ops/memories/vectors";
 import { teamRemarks } from "../ops/team/status";
-import { tellWorker } from "./app";
 import { defineTool, type Tool } from "./tool";
 
 export const CHANGING_TOOLS: Tool[] = [

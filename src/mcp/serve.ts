@@ -8,8 +8,8 @@ import { logFailure } from "../base/log";
 import { VERSION } from "../base/version";
 import type { App } from "../ops/app";
 import { explain } from "../ops/explain";
+import { appForCall, tellWorker } from "../ops/lasting-app";
 import { refreshTeam } from "../ops/team/refresh";
-import { appForCall, tellWorker } from "./app";
 import { CHANGING_TOOLS } from "./changing-tools";
 import { READING_TOOLS } from "./reading-tools";
 import { definitionOf } from "./tool";
@@ -53,6 +53,11 @@ async function call(name: string, given: Record<string, unknown>): Promise<CallT
       Object.fromEntries(Object.entries(given).filter(([, value]) => value !== null)),
     );
     app = appForCall();
+    if (app.mode === "off") {
+      throw new UserError("The user has switched keepsake off for this session.", {
+        remedy: "Carry on without it.",
+      });
+    }
     if (refreshTeam(app)?.changed) await tellWorker(app);
     return { content: [{ type: "text", text: await tool.run(app, input) }] };
   } catch (error) {

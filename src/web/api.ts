@@ -4,11 +4,16 @@ import * as z from "zod";
 
 import { UserError } from "../base/errors";
 import { logFailure } from "../base/log";
-import { type App, appAt } from "../ops/app";
+import type { Paths } from "../base/paths";
+import type { App } from "../ops/app";
 import { explain } from "../ops/explain";
+import { appForCall, tellWorker } from "../ops/lasting-app";
 import { StaleEditError } from "../ops/memories/edit";
 import { appOfProject } from "../ops/projects/find-project";
-import type { Refusal } from "./protocol";
+import { refreshTeam } from "../ops/team/refresh";
+import { teamRemarks } from "../ops/team/status";
+import { createRedactor } from "../redact/redact";
+import type { Outcome, Refusal } from "./protocol";
 import type { Route } from "./route";
 import { activityRoutes } from "./routes/activity";
 import { memoryRoutes } from "./routes/memories";
@@ -37,25 +42,38 @@ const TABLE = Object.entries<Route>(ROUTES).map(([name, route]) => ({
   fields: z.toJSONSchema(route.schema, { io: "input" }).properties as Record<string, { type?: string }>,
 }));
 
-export async function answer(app: App, request: Request, url: URL): Promise<Response> {
+export async function answer(paths: Paths, request: Request, url: URL): Promise<Response> {
   const asked = `${request.method} ${url.pathname}`;
   const entry = TABLE.find(({ pattern }) => pattern.test(asked));
   if (!entry) return refuse(404, "There is no such route.", "docs/web.md lists them.");
+  let app: App | undefined;
   try {
     const { project, ...input } = {
       ...readQuery(url.searchParams, entry.fields),
       ...(await readBody(request)),
       ...readPath(entry.pattern.exec(asked)!.groups),
     };
-    const there = appOfProject(appAt(app, app.cwd), z.string().optional().parse(project));
-    return Response.json(await entry.route.run(there, entry.route.schema.strict().parse(input)));
+    app = appIn(z.string().optional().parse(project));
+    if (refreshTeam(app)?.changed) await tellWorker(app);
+    const reply = await entry.route.run(app, entry.route.schema.strict().parse(input));
+    const { change } = reply as Outcome;
+    if (!change) return Response.json(reply);
+    void tellWorker(app);
+    return Response.json({ ...(reply as object), remarks: teamRemarks(app, change) } satisfies Outcome);
   } catch (error) {
     if (error instanceof StaleEditError) return refuse(409, error.message, error.remedy, error.current);
     const known = explain(error);
     if (known) return refuse(400, known.message, known.remedy);
-    logFailure(app.paths, "www", error, app.redact);
-    return refuse(500, "keepsake ran into a bug.", `The details are in ${app.paths.log}. Please report it.`);
+    logFailure(paths, "www", error, app?.redact ?? createRedactor([]));
+    return refuse(500, "keepsake ran into a bug.", `The details are in ${paths.log}. Please report it.`);
   }
+}
+
+/** The project that keepsake was started in is seen from that folder, which may be a worktree with its own notes. */
+function appIn(project: string | undefined): App {
+  const here = appForCall();
+  const there = appOfProject(here, project);
+  return there.project.id === here.project.id ? here : there;
 }
 
 export function refuse(

@@ -1,4 +1,4 @@
-import type { App } from "../ops/app";
+import type { Paths } from "../base/paths";
 import { Access, comesFromAnotherPage, hasLoopbackHost, loadSecret } from "./access";
 import { answer, refuse } from "./api";
 import { listenOnLoopback } from "./listen";
@@ -42,24 +42,24 @@ export interface WebServer extends AsyncDisposable {
   link: string;
 }
 
-export async function serveWeb(app: App, options: WebOptions): Promise<WebServer> {
+export async function serveWeb(paths: Paths, options: WebOptions): Promise<WebServer> {
   const access = Promise.withResolvers<Access>();
   await using opened = new AsyncDisposableStack();
   const { port } = opened.use(
-    await listenOnLoopback(app.paths, options.port, async (request) => {
-      const response = await respond(app, await access.promise, request);
+    await listenOnLoopback(paths, options.port, async (request) => {
+      const response = await respond(paths, await access.promise, request);
       for (const [name, value] of Object.entries(HEADERS)) response.headers.set(name, value);
       return response;
     }),
   );
   // Only now, so that a start that fails signs nobody out.
-  const granted = new Access(loadSecret(app.paths, options.signOut ?? false), port);
+  const granted = new Access(loadSecret(paths, options.signOut ?? false), port);
   access.resolve(granted);
   const address = `http://localhost:${port}`;
   return Object.assign(opened.move(), { address, link: `${address}/?token=${granted.token}` });
 }
 
-async function respond(app: App, access: Access, request: Request): Promise<Response> {
+async function respond(paths: Paths, access: Access, request: Request): Promise<Response> {
   const url = hasLoopbackHost(request) && URL.parse(request.url);
   if (!url) return refuse(403, "keepsake answers only at localhost.", "Use the link that it printed.");
   if (url.pathname === CHALLENGE_PATH) return new Response(access.challenge);
@@ -69,7 +69,7 @@ async function respond(app: App, access: Access, request: Request): Promise<Resp
   if (comesFromAnotherPage(request)) {
     return refuse(403, "Other pages may not use keepsake.", "Use the link that it printed.");
   }
-  if (access.allows(request)) return answer(app, request, url);
+  if (access.allows(request)) return answer(paths, request, url);
   return refuse(
     401,
     "This request has not been let in.",

@@ -2,6 +2,7 @@ import { defineCommand } from "citty";
 import * as z from "zod";
 
 import { wakeWorker } from "../../embed/worker-client";
+import type { App } from "../../ops/app";
 import { openCommandApp } from "../app";
 import { print, tell } from "../output";
 
@@ -16,12 +17,18 @@ export default defineCommand({
   async run({ args }) {
     const { port } = Port.parse(args);
     const { serveWeb } = await import("../../web/server");
-    using app = openCommandApp();
-    await using server = await serveWeb(app, { port, signOut: args["sign-out"] });
+    const { paths, mode } = storeAtStart();
+    await using server = await serveWeb(paths, { port, signOut: args["sign-out"] });
     const stopped = new Promise((stop) => process.once("SIGINT", stop).once("SIGTERM", stop));
     print(server.link);
     tell(`Open that link once, and ${server.address} works from then on. Ctrl-C stops it.`);
-    if (app.mode === "on") await wakeWorker(app.paths);
+    if (mode === "on") await wakeWorker(paths);
     await stopped;
   },
 });
+
+/** A store that cannot be opened is told of now. Each request then opens it as it is by that time. */
+function storeAtStart(): Pick<App, "paths" | "mode"> {
+  using app = openCommandApp();
+  return { paths: app.paths, mode: app.mode };
+}

@@ -1,6 +1,7 @@
 import * as z from "zod";
 
 import { UserError } from "../../base/errors";
+import { GLOBAL_OWNER } from "../../base/passage";
 import type { App } from "../../ops/app";
 import { labelsOf, openMemory } from "../../ops/memories/describe";
 import { edit, EditInput } from "../../ops/memories/edit";
@@ -15,6 +16,8 @@ import { merge, MergeInput, previewMerge } from "../../ops/memories/merge";
 import { findMemory, ownerFor, requireMemory } from "../../ops/memories/reach";
 import { undo } from "../../ops/memories/undo";
 import { appOfOwner } from "../../ops/projects/app-of-owner";
+import { share, unshare } from "../../ops/team/share";
+import { sharingIn } from "../../store/team";
 import { excerptOf, renderMarkdown } from "../markdown";
 import { Everywhere, Paged, pageOf, route } from "../route";
 
@@ -56,6 +59,7 @@ export const memoryRoutes = {
       html: renderMarkdown(memory.content),
       labels: labelsOf(memory),
       projectId: app.project.id,
+      mayShare: memory.ownerId !== GLOBAL_OWNER && sharingIn(app.db, memory.ownerId) !== undefined,
     };
   }),
 
@@ -84,13 +88,20 @@ export const memoryRoutes = {
     archive(atHome(app, input.mnemonic), input),
   ),
 
+  "POST /memories/:mnemonic/share": route(Named, (app, { mnemonic }) =>
+    share(atHome(app, mnemonic), [mnemonic]),
+  ),
+  "DELETE /memories/:mnemonic/share": route(Named, (app, { mnemonic }) =>
+    unshare(atHome(app, mnemonic), [mnemonic]),
+  ),
+
   "POST /links": route(LinkInput, (app, input) => link(atHome(app, input.source), input)),
   "DELETE /links": route(UnlinkInput, (app, input) => unlink(atHome(app, input.source), input)),
 
   "GET /merge": route(MergeInput, (app, input) => previewMerge(atHome(app, input.keep), input)),
   "POST /merge": route(MergeInput, (app, input) => merge(atHome(app, input.keep), input)),
 
-  "POST /undo": route(z.object({ change: Reference }), (app, { change }) => undo(app, change)),
+  "POST /undo": route(z.object({ change: Reference }), (app, { change }) => ({ undone: undo(app, change) })),
 
   "GET /tags": route(Everywhere, (app, { all }) => listTags(app, all)),
 };

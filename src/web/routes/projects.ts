@@ -23,7 +23,7 @@ export const projectRoutes = {
     return {
       turnCount: plan.turns.length,
       sessions: plan.sessions.map(({ session: { id, title }, lost, whole }) => ({ id, title, lost, whole })),
-      memories: plan.memories.map(({ id, title }) => ({ id, title })),
+      memories: plan.memories.map(({ id, title, team }) => ({ id, title, team })),
     };
   }),
 

@@ -3,7 +3,7 @@
 import type { VNode } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 
-import type { Refusal } from "../../protocol";
+import type { Outcome, Refusal } from "../../protocol";
 import { Icon } from "../parts/icon";
 import { WithCode } from "../parts/text";
 import { call, refusalOf } from "./api";
@@ -14,15 +14,15 @@ const TOAST_MS = 9000;
 
 const toast = new Shared<{ text: string; change?: string; isError?: boolean } | undefined>(undefined);
 
-/** With the name of a change, it offers to undo that. */
-export function announce(text: string, change?: string): void {
-  toast.set({ text, change });
+/** After a change to a memory, it offers to undo that. */
+export function announce(text: string, { change, remarks = [] }: Outcome = {}): void {
+  toast.set({ text: [text, ...remarks].join(" "), change });
 }
 
 /** For a button with nowhere of its own to show an error. */
 export async function act(done: string, work: Promise<object>): Promise<void> {
   try {
-    announce(done, ((await work) as { change?: string }).change);
+    announce(done, await work);
   } catch (error) {
     const { message, remedy } = refusalOf(error);
     toast.set({ text: `${message} ${remedy}`, isError: true });
@@ -68,12 +68,7 @@ export function Toast(): VNode {
           {shown.change && (
             <button
               data-key="u"
-              onClick={() =>
-                act(
-                  "Undone.",
-                  call("POST /undo", { change: shown.change! }).then(() => ({})),
-                )
-              }
+              onClick={() => act("Undone.", call("POST /undo", { change: shown.change! }))}
             >
               Undo
             </button>

@@ -68,7 +68,7 @@ export function filterGraph({ nodes, edges }: Graph, { kind, tag, linkType }: Gr
 export function simulate({ dots, lines }: Layout): Simulation<Dot, Line> {
   const isSmall = dots.length <= FEW_DOTS;
   // Unlinked dots are held closer, or their ring would take most of the picture.
-  const pull = (dot: Dot): number => (dot.neighbours.size > 0 ? 0.04 : 0.075);
+  const pull = (dot: Dot): number => (dot.neighbours.size > 0 ? 0.045 : 0.055);
   placeByDescent(dots);
   return forceSimulation<Dot, Line>(dots)
     .force("links", forceLink<Dot, Line>(lines).distance(isSmall ? 110 : 35))

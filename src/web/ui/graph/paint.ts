@@ -116,20 +116,13 @@ function paintLabels(
   { camera, pointed }: Scene,
   palette: Palette,
 ): void {
-  Object.assign(context, {
-    font: palette.font,
-    textAlign: "center",
-    textBaseline: "middle",
-    lineJoin: "round",
-    lineWidth: 4,
-  });
-  Object.assign(context, { strokeStyle: palette.ground, fillStyle: palette.label });
+  Object.assign(context, { font: palette.font, textAlign: "center", textBaseline: "middle" });
   const seen = dots
     .map((dot) => ({ dot, ...camera.toScreen(dot) }))
     .filter(({ x, y }) => isInSight(x, y, camera));
   const areFew = seen.length <= FEW_DOTS;
   // Among many, labels keep their distance, or they would hide the picture. Among few, they spare the dots too.
-  const gapPx = areFew ? 0 : 14 / Math.min(1, camera.scale);
+  const gapPx = areFew ? 0 : 14 / Math.sqrt(Math.min(1, camera.scale));
   const taken: Box[] = areFew ? seen.map(({ dot, x, y }) => ({ x, y, width: radiusPx(dot, camera) })) : [];
   for (const { dot, x, y } of seen.slice(0, FEW_DOTS)) {
     const text = oneLine(dot.title, dot === pointed ? 3 * LABEL_CHARS : LABEL_CHARS);
@@ -146,7 +139,11 @@ function paintLabels(
       (dot === pointed && sides[0]);
     if (!box) continue;
     taken.push(box);
-    context.strokeText(text, box.x, box.y);
+    Object.assign(context, { fillStyle: palette.ground, globalAlpha: 0.85 });
+    context.beginPath();
+    context.roundRect(box.x - width / 2 - 4, box.y - 8, width + 8, 16, 4);
+    context.fill();
+    Object.assign(context, { fillStyle: palette.label, globalAlpha: 1 });
     context.fillText(text, box.x, box.y);
   }
 }

@@ -4,6 +4,7 @@ import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { LIMITS } from "../../../base/limits";
 import type { Memory } from "../../../base/memory";
 import { GLOBAL_OWNER } from "../../../base/passage";
+import type { Outcome } from "../../protocol";
 import { announce, useTask } from "../frame/actions";
 import { call } from "../frame/api";
 import { reload, useLoad } from "../frame/loading";
@@ -20,10 +21,9 @@ interface Draft extends Text {
   global: boolean;
 }
 
-interface Saved {
+interface Saved extends Outcome {
   id: string;
   told: string;
-  change?: string;
 }
 
 const BLANK: Draft = { title: "", content: "", tags: [], aliases: [], global: false };
@@ -59,14 +59,14 @@ export function EditMemory({ id }: { id: string }): VNode {
 
   async function change({ title, global, ...text }: Draft, base?: Memory): Promise<Saved> {
     const moved = global === draftOf(base!).global ? undefined : global;
-    const { change } = await call("PATCH /memories/:mnemonic", {
+    const outcome = await call("PATCH /memories/:mnemonic", {
       ...text,
       mnemonic: base!.id,
       new_mnemonic: title,
       global: moved,
       version: base!.version,
     });
-    return { id: base!.id, change, told: change ? "Saved." : "Nothing was changed." };
+    return { ...outcome, id: base!.id, told: outcome.change ? "Saved." : "Nothing was changed." };
   }
   return (
     <Page title="Edit memory" back={{ name: memory.title, path: `/memories/${memory.id}` }}>
@@ -97,9 +97,9 @@ function Editor({
 
   const submit = (basedOn = base): Promise<void> =>
     task.run(async () => {
-      const { id, told, change } = await save(draft, basedOn);
+      const { id, told, ...outcome } = await save(draft, basedOn);
       unsaved.is = false;
-      announce(told, change);
+      announce(told, outcome);
       go(href(`/memories/${id}`), "replace");
       reload();
     });

@@ -62,7 +62,7 @@ function LinkDialog({ memory, onClose }: { memory: Opened; onClose: () => void }
   const [type, setType] = useState<LinkType>("related");
   const task = useTask();
   async function link(target: string): Promise<void> {
-    announce("Linked.", (await call("POST /links", { source: memory.id, target, link_type: type })).change);
+    announce("Linked.", await call("POST /links", { source: memory.id, target, link_type: type }));
     onClose();
     reload();
   }

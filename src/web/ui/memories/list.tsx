@@ -130,8 +130,8 @@ function NoMemories({ shown, isTagged }: { shown?: string; isTagged: boolean }):
   if (shown === "team" && !isTagged) {
     return (
       <Empty icon="memories" title="The team shares no memories here">
-        <p>They travel as files in the repository. This command tells how to start.</p>
-        <Command>keepsake team --help</Command>
+        <p>They travel as files in the repository. Turn that on, and then share a memory from its page.</p>
+        <Command>keepsake team on</Command>
       </Empty>
     );
   }

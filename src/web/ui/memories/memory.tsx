@@ -131,12 +131,7 @@ function Details({ memory }: { memory: Opened }): VNode {
         {memory.aliases.map((alias) => (
           <dd>{alias}</dd>
         ))}
-        {memory.team && (
-          <>
-            <dt>Shared</dt>
-            <dd>With the team, through the repository</dd>
-          </>
-        )}
+        {memory.mayShare && memory.status === "active" && <Sharing memory={memory} />}
         <dt>Written by</dt>
         <dd>{AUTHORS[memory.author]}</dd>
         <dt>Created</dt>
@@ -155,5 +150,29 @@ function Details({ memory }: { memory: Opened }): VNode {
         </dd>
       </dl>
     </aside>
+  );
+}
+
+function Sharing({ memory: { id: mnemonic, team } }: { memory: Opened }): VNode {
+  const toggle = (): Promise<void> =>
+    team
+      ? act(
+          "Its file is deleted, and the memory stays yours. Commit that.",
+          call("DELETE /memories/:mnemonic/share", { mnemonic }),
+        )
+      : act(
+          "Its file is written into the repository. Commit it.",
+          call("POST /memories/:mnemonic/share", { mnemonic }),
+        );
+  return (
+    <>
+      <dt>Team</dt>
+      <dd>{team ? "Shared through the repository" : "Only you have it"}</dd>
+      <dd>
+        <button class="text-button" onClick={toggle}>
+          {team ? "Stop sharing" : "Share with the team"}
+        </button>
+      </dd>
+    </>
   );
 }

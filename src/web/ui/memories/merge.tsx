@@ -39,7 +39,7 @@ function Preview(pair: { keep: string; discard: string }): VNode {
   const task = useTask();
   const from = param("from");
   async function merge(): Promise<void> {
-    announce("Merged.", (await call("POST /merge", pair)).change);
+    announce("Merged.", await call("POST /merge", pair));
     go(href(from === "review" ? "/memories/review" : `/memories/${pair.keep}`), "replace");
     reload();
   }

@@ -83,6 +83,9 @@ function describe({ sessions, memories }: Reply<"GET /forget">): string[] {
       ({ title, lost, whole }) =>
         `${whole ? "All " : ""}${counted(lost, "turn")} of “${title ?? "an untitled session"}”`,
     ),
-    ...memories.map(({ title }) => `Every version of “${title}”`),
+    ...memories.map(
+      ({ title, team }) =>
+        `Every version of “${title}”${team ? ". The team's file stays, unless you stop sharing it first" : ""}`,
+    ),
   ];
 }

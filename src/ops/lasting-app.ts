@@ -1,11 +1,10 @@
-/** The server lives as long as a session, so it keeps the store open and leaves the model to the shared worker. */
+/** A server lives long, so it keeps the store open and leaves the model to the shared worker. */
 import { statSync } from "node:fs";
 
 import { MINUTE_MS } from "../base/dates";
-import { UserError } from "../base/errors";
 import { modelEmbedder } from "../embed/embedder";
 import { type AskWorker, wakeWorker } from "../embed/worker-client";
-import { type App, appAt, openApp } from "../ops/app";
+import { type App, appAt, openApp } from "./app";
 
 const WORKER_START_MS = 2000;
 const WORKER_POLL_MS = 15;
@@ -27,10 +26,7 @@ export function appForCall(): App {
     app.askWorker = startingOnDemand(app, app.askWorker);
     opened = { app, inode: inodeOf(app) };
   }
-  if (opened.app.mode !== "off") return appAt(opened.app, opened.app.cwd);
-  throw new UserError("The user has switched keepsake off for this session.", {
-    remedy: "Carry on without it.",
-  });
+  return appAt(opened.app, opened.app.cwd);
 }
 
 /** Has the worker embed and back up what was just stored. */
