@@ -10,6 +10,7 @@ const texts = (home: Home) => home.query("SELECT text FROM turns ORDER BY id").m
 async function syncFromNothing(home: Home) {
   await home.stopWorkers();
   for (const end of ["", "-wal", "-shm"]) rmSync(join(home.store, `keepsake.db${end}`), { force: true });
+  rmSync(join(home.store, "backups"), { recursive: true, force: true });
   await home.run("sync", "--no-embed");
 }
 

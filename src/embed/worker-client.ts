@@ -54,7 +54,12 @@ export async function stopWorker(paths: Paths): Promise<void> {
   // The connection was taken, so the process that wrote the record is still alive.
   const record = readWorkerRecord(paths);
   if (record?.host !== (await import("node:os")).hostname()) return;
-  process.kill(record.pid, "SIGKILL");
+  try {
+    // Its group includes the child that catches up, which may be hung too.
+    process.kill(-record.pid, "SIGKILL");
+  } catch {
+    process.kill(record.pid, "SIGKILL");
+  }
   await exchange(paths, request, STOP_WAIT_MS);
 }
 

@@ -4,14 +4,38 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 
 import { DAY_MS } from "../base/dates";
-import { errorCode, errorMessage } from "../base/errors";
-import { OWNER_ONLY_FILE, OWNER_ONLY_FOLDER } from "../base/files";
+import { errorCode, errorMessage, isBusy } from "../base/errors";
+import { OWNER_ONLY_FILE, OWNER_ONLY_FOLDER, readTextIfPresent } from "../base/files";
 import { logFailure } from "../base/log";
-import { resolvePaths } from "../base/paths";
+import { type Paths, resolvePaths } from "../base/paths";
 import type { Redact } from "../base/redacted";
 import { oneLine } from "../base/wording";
 import { explain } from "../ops/explain";
 import { createRedactor } from "../redact/redact";
+import { READ_LOCK, tryLock } from "../store/lock";
+
+/**
+ * Whether a hook only gave way to our own writers, which is no fault: catch up stores what it left. While
+ * another program holds the lock nothing is written, and a catch up that waits in vain tells of it itself.
+ */
+export function gaveWay(error: unknown, paths: Paths = resolvePaths()): boolean {
+  if (!isBusy(error)) return false;
+  const log = statSync(`${paths.database}-wal`, { throwIfNoEntry: false });
+  if (log?.size && log.mtimeMs > performance.timeOrigin) return true;
+  using free = tryLock(paths, READ_LOCK);
+  return !free;
+}
+
+/** What last stopped the worker, which has nobody to tell. */
+export function takeWorkerFault(paths: Paths): string[] {
+  const line = readTextIfPresent(paths.workerFault);
+  try {
+    rmSync(paths.workerFault, { force: true });
+  } catch {
+    // It stays on a read-only disk, and is still told only once a day.
+  }
+  return line ? [line] : [];
+}
 
 /** Logs a failure, and gives the line that tells of it. */
 export function logFault(error: unknown, redact: Redact = createRedactor([])): string {

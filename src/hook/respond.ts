@@ -1,6 +1,6 @@
 /** What each event leads to. A step that fails is noted, and the others still run. */
 import type { Agent, Hooks } from "../agents/agent";
-import { errorCode } from "../base/errors";
+import { isBusy } from "../base/errors";
 import type { HookEvent } from "../base/hook-event";
 import { wakeWorker } from "../embed/worker-client";
 import type { App } from "../ops/app";
@@ -91,7 +91,7 @@ async function attempt<Result>(call: Call, step: () => Result): Promise<Awaited<
     return await step();
   } catch (error) {
     call.errors.push(error);
-    if (errorCode(error)?.startsWith("SQLITE_BUSY")) stopWaiting(call.app.db);
+    if (isBusy(error)) stopWaiting(call.app.db);
     return undefined;
   }
 }

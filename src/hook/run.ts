@@ -1,4 +1,6 @@
 /** The door for agents' hooks. Whatever goes wrong, it prints a valid reply or none, and exits 0. */
+import { existsSync } from "node:fs";
+
 import type { Hooks } from "../agents/agent";
 import { loadAgent } from "../agents/registry";
 import { plain } from "../base/fence";
@@ -52,10 +54,15 @@ function announce({ offers }: Delivery): string {
 
 async function untoldFaults(errors: unknown[], app?: App, event?: HookEvent): Promise<string[]> {
   const problems = app?.mode === "on" || app?.mode === "read-only" ? app.settingsProblems : [];
-  if (errors.length === 0 && problems.length === 0) return [];
-  const { isUntold, logFault } = await import("./faults");
-  const lines = [...new Set(errors.map((error) => logFault(error, app?.redact))), ...problems];
+  const workerFailed = app?.mode === "on" && event?.kind === "start" && existsSync(app.paths.workerFault);
+  if (errors.length === 0 && problems.length === 0 && !workerFailed) return [];
+  const { gaveWay, isUntold, logFault, takeWorkerFault } = await import("./faults");
+  const lines = [
+    ...errors.filter((error) => !gaveWay(error, app?.paths)).map((error) => logFault(error, app?.redact)),
+    ...(workerFailed ? takeWorkerFault(app.paths) : []),
+    ...problems,
+  ];
   // Nobody would see it now, so it is kept for a hook that can show it.
   if (!event || event.kind === "end") return [];
-  return lines.filter((line) => isUntold(line, event.kind === "start"));
+  return [...new Set(lines)].filter((line) => isUntold(line, event.kind === "start"));
 }

@@ -1,6 +1,6 @@
 /** All slow work, in the order that makes the store useful soonest. `sync` and the worker both run it. */
 import { checkpoint } from "../store/database";
-import { tryLock, waitForLock } from "../store/lock";
+import { READ_LOCK, tryLock, waitForLock } from "../store/lock";
 import type { App } from "./app";
 import { doChores } from "./chores";
 import { findDirectives } from "./injections/find-directives";
@@ -58,7 +58,7 @@ export async function catchUp(app: App, options: CatchUpOptions): Promise<Caught
 }
 
 async function readAll(app: App, report: Report): Promise<Omit<CaughtUp, "embedded">> {
-  using _reading = await takeLock(app, "read", report);
+  using _reading = await takeLock(app, READ_LOCK, report);
   await applyNewRules(app);
   await finishScrub(app);
   const read = await readTranscripts(app, await findTranscripts(app), report("transcripts"));

@@ -5,7 +5,7 @@ import { DAY_MS, HOUR_MS } from "../base/dates";
 import { readFact, write, writeFact } from "../store/database";
 import { waitForLock } from "../store/lock";
 import { allProjects } from "../store/projects";
-import { automaticBackup, makeAutomaticBackup, memoriesStamp } from "../store/recover";
+import { automaticBackup, makeAutomaticBackup, memoriesStamp, requireSound } from "../store/recover";
 import { deleteEmptySessions } from "../store/sessions";
 import type { App } from "./app";
 import { completeFingerprint } from "./projects/resolve";
@@ -23,13 +23,20 @@ export async function doChores(app: App): Promise<void> {
   });
 }
 
+/** Whether a memory has changed since the last backup. */
+export function isBackupOwed({ db }: App): boolean {
+  return memoriesStamp(db) !== readFact(db, "backed_up_memories");
+}
+
 /** Daily, and soon after a memory changes, because no transcript could bring that back. */
-async function backUpIfDue({ db, paths }: App): Promise<void> {
+async function backUpIfDue(app: App): Promise<void> {
+  const { db, paths } = app;
   using _lock = await waitForLock(paths, "backup");
   const ageMs = Date.now() - (automaticBackup(db, paths)?.madeAtMs ?? 0);
   const stamp = memoriesStamp(db);
-  const changed = stamp !== readFact(db, "backed_up_memories");
-  if (ageMs < (changed ? statSync(paths.database).size / BACKUP_BYTES_PER_MS : DAY_MS)) return;
+  if (ageMs < (isBackupOwed(app) ? statSync(paths.database).size / BACKUP_BYTES_PER_MS : DAY_MS)) return;
+  // A copy would take some kinds of damage along, in place of the last sound one.
+  requireSound(db);
   makeAutomaticBackup(db, paths);
   write(db, () => writeFact(db, "backed_up_memories", stamp));
 }

@@ -1,4 +1,8 @@
+import { accessSync, constants, statfsSync } from "node:fs";
+import { dirname } from "node:path";
+
 import { errorCode, errorMessage, UserError } from "../base/errors";
+import { resolvePaths } from "../base/paths";
 
 const DAMAGED = {
   message: "keepsake's database is damaged.",
@@ -10,6 +14,14 @@ const FULL = {
   message: "The disk is full.",
   remedy: "Free some space; the next run picks up what was missed.",
 };
+const READ_ONLY = {
+  message: "keepsake's folder is on a read-only disk.",
+  remedy: "Make it writable, or set KEEPSAKE_HOME to a folder that is.",
+};
+
+/** SQLite gives these for a full or read-only disk too, depending on the step that it was at. */
+const VAGUE_CODE = /^SQLITE_(?:IOERR|CANTOPEN|READONLY)/;
+const NEXT_TO_NOTHING_BYTES = 1024 * 1024;
 
 /** By the start of an error's code. A missing message means that the error's own names the cause. */
 const CAUSES: Record<string, { message?: string; remedy: string }> = {
@@ -49,6 +61,19 @@ export function explain(error: unknown): UserError | undefined {
     return new UserError(lines.join("\n"), { remedy: "Correct that and try again.", cause: error });
   }
   const code = errorCode(error) ?? "";
-  const cause = Object.entries(CAUSES).find(([start]) => code.startsWith(start))?.[1];
+  const cause =
+    (VAGUE_CODE.test(code) ? faultOfDisk() : undefined) ??
+    Object.entries(CAUSES).find(([start]) => code.startsWith(start))?.[1];
   return cause && new UserError(cause.message ?? errorMessage(error), { remedy: cause.remedy, cause: error });
+}
+
+function faultOfDisk(): typeof FULL | undefined {
+  const folder = dirname(resolvePaths().database);
+  try {
+    accessSync(folder, constants.W_OK);
+    const { bavail, bsize } = statfsSync(folder);
+    return bavail * bsize < NEXT_TO_NOTHING_BYTES ? FULL : undefined;
+  } catch (error) {
+    return errorCode(error) === "EROFS" ? READ_ONLY : undefined;
+  }
 }

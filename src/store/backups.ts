@@ -4,6 +4,7 @@ import { basename, join } from "node:path";
 
 import { OWNER_ONLY_FILE, writeAtomically } from "../base/files";
 import type { Paths } from "../base/paths";
+import { isAlive } from "../base/processes";
 
 export interface Backup {
   path: string;
@@ -14,6 +15,7 @@ export interface Backup {
 export function backUp(db: Database, paths: Paths, label: string): void {
   const path = backupPath(paths, label);
   const draft = `${path}.${process.pid}.draft`;
+  clearAbandonedDrafts(paths);
   try {
     writeAtomically(draft, "", OWNER_ONLY_FILE);
     db.run("VACUUM INTO ?", [draft]);
@@ -35,6 +37,19 @@ export function listBackups(paths: Paths): Backup[] {
     .map((name) => join(paths.backups, name))
     .map((path) => ({ path, madeAtMs: statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0 }))
     .sort((a, b) => b.madeAtMs - a.madeAtMs);
+}
+
+/** Those that are complete. */
+export function wholeBackups(paths: Paths): Backup[] {
+  return listBackups(paths).filter(({ path }) => path.endsWith(".db"));
+}
+
+/** Each is as large as the database. */
+function clearAbandonedDrafts(paths: Paths): void {
+  for (const { path } of listBackups(paths)) {
+    const pid = /\.(\d+)\.draft/.exec(basename(path))?.[1];
+    if (pid && !isAlive(Number(pid))) rmSync(path, { force: true });
+  }
 }
 
 /** Databases in different folders share the folder of backups. */

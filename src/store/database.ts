@@ -2,10 +2,11 @@ import { Database } from "bun:sqlite";
 import { closeSync, existsSync, mkdirSync, openSync } from "node:fs";
 import { dirname } from "node:path";
 
+import { UserError } from "../base/errors";
 import { OWNER_ONLY_FILE, OWNER_ONLY_FOLDER } from "../base/files";
 import type { Paths } from "../base/paths";
 import { sqliteLibraryPath } from "../base/unpack";
-import { backUp } from "./backups";
+import { backUp, wholeBackups } from "./backups";
 import { knownVersion, migrate } from "./migrate";
 
 export const DEFAULT_BUSY_TIMEOUT_MS = 15_000;
@@ -16,12 +17,22 @@ export function openDatabase(paths: Paths, busyTimeoutMs: number = DEFAULT_BUSY_
   const db = openSqlite(paths, paths.database, busyTimeoutMs);
   try {
     db.run("PRAGMA foreign_keys = ON; PRAGMA synchronous = NORMAL");
+    if (isLost(db, paths)) {
+      throw new UserError("keepsake's database is missing or empty, but it has a backup.", {
+        remedy: `Run \`keepsake doctor\` to restore it, or remove ${paths.backups} to start afresh.`,
+      });
+    }
     migrate(db, (version) => backUp(db, paths, `before-version-${version + 1}`));
     return db;
   } catch (error) {
     db.close();
     throw error;
   }
+}
+
+/** Starting anew without a word would hide the loss. The second look is for a store that was made meanwhile. */
+export function isLost(db: Database, paths: Paths): boolean {
+  return knownVersion(db) === 0 && wholeBackups(paths).length > 0 && knownVersion(db) === 0;
 }
 
 /** Opens one of our SQLite files, creating it for its owner only. Named parameters take no prefix. */

@@ -1,10 +1,13 @@
 import { join } from "node:path";
 
-import { errorCode } from "../base/errors";
+import { isBusy } from "../base/errors";
 import type { Paths } from "../base/paths";
 import { openSqlite } from "./database";
 
 const RETRY_MS = 50;
+
+/** Held by catch up while it reads transcripts and notes. */
+export const READ_LOCK = "read";
 
 /** Takes one database's named lock, or gives nothing if it is held. The system frees it when its holder dies. */
 export function tryLock(paths: Paths, name: string): Disposable | undefined {
@@ -14,7 +17,7 @@ export function tryLock(paths: Paths, name: string): Disposable | undefined {
     return { [Symbol.dispose]: () => file.close() };
   } catch (error) {
     file.close();
-    if (errorCode(error)?.startsWith("SQLITE_BUSY")) return undefined;
+    if (isBusy(error)) return undefined;
     throw error;
   }
 }

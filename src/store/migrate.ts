@@ -1,6 +1,6 @@
 import type { Database } from "bun:sqlite";
 
-import { errorCode, UserError } from "../base/errors";
+import { isBusy, UserError } from "../base/errors";
 import { readMigrations } from "./migration-files" with { type: "macro" };
 
 export const MIGRATIONS: readonly string[] = readMigrations();
@@ -45,7 +45,7 @@ function prepareNewFile(db: Database): void {
       db.run("PRAGMA journal_mode = WAL");
       return;
     } catch (error) {
-      if (!errorCode(error)?.startsWith("SQLITE_BUSY") || attempt === WAL_ATTEMPTS) throw error;
+      if (!isBusy(error) || attempt === WAL_ATTEMPTS) throw error;
       Bun.sleepSync(5);
     }
   }

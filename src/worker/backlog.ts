@@ -4,16 +4,22 @@
  */
 import { constants, getPriority, setPriority } from "node:os";
 
+import { MINUTE_MS } from "../base/dates";
 import { workerCommand } from "../embed/worker-client";
 
 /** An agent writes its last message about 100 ms after it says that the turn has ended. */
 const SETTLE_MS = 300;
+/** A run that takes longer is taken to be stuck, perhaps with the write lock. The next goes on from where it was. */
+const STUCK_MS = 5 * MINUTE_MS;
+const BACKUP_RETRY_MS = MINUTE_MS / 2;
 
 export const CATCH_UP_ARGUMENT = "catch-up";
 export const EXIT_UNFINISHED = 75;
+export const EXIT_BACKUP_OWED = 76;
 
 export class Backlog {
   #timer: Timer | undefined;
+  #backupTimer: Timer | undefined;
   #child: Bun.Subprocess | undefined;
   /** When the latest request came that no run has covered yet. */
   #askedAtMs: number | undefined;
@@ -40,14 +46,18 @@ export class Backlog {
 
   async #run(): Promise<void> {
     this.#timer = undefined;
+    clearTimeout(this.#backupTimer);
     if (Date.now() - this.#askedAtMs! >= SETTLE_MS) this.#askedAtMs = undefined;
     this.#child = Bun.spawn([...workerCommand(), CATCH_UP_ARGUMENT], {
       stdio: ["pipe", "ignore", "ignore"],
+      timeout: STUCK_MS,
+      killSignal: "SIGKILL",
       windowsHide: true,
     });
-    const unfinished = (await this.#child.exited) === EXIT_UNFINISHED;
+    const code = await this.#child.exited;
     this.#child = undefined;
-    if (unfinished || this.#askedAtMs !== undefined) this.request();
+    if (code === EXIT_BACKUP_OWED) this.#backupTimer = setTimeout(() => this.request(), BACKUP_RETRY_MS);
+    if (code === EXIT_UNFINISHED || this.#askedAtMs !== undefined) this.request();
     else this.onCaughtUp();
   }
 }

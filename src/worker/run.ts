@@ -1,6 +1,7 @@
 /** `keepsake worker`: holds the model for hooks and commands, and catches up. Nothing depends on it. */
 import { existsSync, rmSync, statSync } from "node:fs";
 
+import { OWNER_ONLY_FILE, writeAtomically } from "../base/files";
 import { logFailure } from "../base/log";
 import { type Paths, resolvePaths } from "../base/paths";
 import { loadSettings } from "../base/settings";
@@ -8,8 +9,15 @@ import { BUILD } from "../base/version";
 import { modelEmbedder } from "../embed/embedder";
 import type { WorkerReply, WorkerRequest } from "../embed/worker-protocol";
 import { type App, openApp } from "../ops/app";
+import { explain } from "../ops/explain";
 import { createRedactor } from "../redact/redact";
-import { Backlog, becomeBackgroundChild, CATCH_UP_ARGUMENT, EXIT_UNFINISHED } from "./backlog";
+import {
+  Backlog,
+  becomeBackgroundChild,
+  CATCH_UP_ARGUMENT,
+  EXIT_BACKUP_OWED,
+  EXIT_UNFINISHED,
+} from "./backlog";
 import { claimWorkerLock } from "./claim";
 import { handle, type WorkerState } from "./handlers";
 import { listen } from "./listen";
@@ -26,9 +34,17 @@ export async function runWorker(): Promise<never> {
     // A worker that starts late must not bring back a store that was just removed.
     if (existsSync(paths.database)) await run(paths);
   } catch (error) {
-    if (existsSync(paths.database)) logFailure(paths, "worker", error, createRedactor([]));
+    if (existsSync(paths.database)) reportFault(paths, error);
+  } finally {
+    process.exit(0);
   }
-  process.exit(0);
+}
+
+function reportFault(paths: Paths, error: unknown): void {
+  const redact = createRedactor([]);
+  const known = explain(error);
+  logFailure(paths, "worker", known ?? error, redact);
+  if (known) writeAtomically(paths.workerFault, redact(`${known.message} ${known.remedy}`), OWNER_ONLY_FILE);
 }
 
 function open(paths: Paths): App {
@@ -45,6 +61,8 @@ async function catchUpOnce(paths: Paths): Promise<void> {
       if (step === "embedding" && done < total && performance.now() > RUN_MS) process.exit(EXIT_UNFINISHED);
     },
   });
+  rmSync(paths.workerFault, { force: true });
+  if ((await import("../ops/chores")).isBackupOwed(app)) process.exit(EXIT_BACKUP_OWED);
 }
 
 async function serve(paths: Paths): Promise<void> {

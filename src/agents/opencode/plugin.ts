@@ -1,5 +1,6 @@
 /** The plugin that `install` gives OpenCode. It runs in OpenCode's process, so it imports nothing of ours. */
 import { execFile } from "node:child_process";
+import { homedir } from "node:os";
 
 /** `setup.ts` defines this at the top of the installed file. */
 declare const BINARY: string;
@@ -153,7 +154,8 @@ export const Keepsake = async ({ directory, client }: Host): Promise<object> => 
 /** Gives what the hook printed, or nothing if it could not run. */
 function run(entry: string[], payload: object): Promise<string> {
   return new Promise<string>((resolve) => {
-    const options = { timeout: TIMEOUT_MS, windowsHide: true };
+    // The binary cannot start in a folder that has been deleted, as the project's may be.
+    const options = { cwd: homedir(), timeout: TIMEOUT_MS, windowsHide: true };
     const child = execFile(BINARY, ["hook", "opencode", ...entry], options, (error, stdout) =>
       resolve(error ? "" : stdout.trim()),
     );

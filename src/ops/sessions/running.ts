@@ -1,5 +1,5 @@
 import { DAY_MS } from "../../base/dates";
-import { errorCode } from "../../base/errors";
+import { isAlive } from "../../base/processes";
 import type { Session } from "../../base/turn";
 
 /** Process ids are reused, so one that has been silent for this long proves nothing. */
@@ -8,11 +8,5 @@ export const MAX_SILENCE_MS: number = DAY_MS / 2;
 /** A killed agent reports no end, so its process is looked for. */
 export function isRunning({ pid, activeAtMs }: Session): boolean {
   if (!pid || pid <= 1 || Date.now() - activeAtMs > MAX_SILENCE_MS) return false;
-  try {
-    return process.kill(pid, 0);
-  } catch (error) {
-    // A process that we may not signal is another user's, and so not the agent.
-    if (errorCode(error) === "ESRCH" || errorCode(error) === "EPERM") return false;
-    throw error;
-  }
+  return isAlive(pid);
 }
