@@ -35,6 +35,8 @@ export class Home {
   /** The folder that commands run in unless they name another. */
   readonly project = this.folder("code/shop");
   readonly env = { HOME: this.path, PATH: "/usr/bin:/bin", LANG: "C.UTF-8", TZ: "UTC" };
+  /** A command that the binary is run through, such as one that enters a namespace. */
+  launcher: string[] = [];
 
   constructor(private options: HomeOptions) {
     mkdirSync(this.store, { mode: 0o700 });
@@ -60,7 +62,7 @@ export class Home {
   }
 
   async exec(args: string[], options: RunOptions = {}) {
-    const child = Bun.spawn([BINARY, ...args], {
+    const child = Bun.spawn([...this.launcher, BINARY, ...args], {
       cwd: options.cwd ?? this.project,
       env: { ...this.env, ...options.env },
       stdio: [options.stdin === undefined ? "ignore" : new Blob([options.stdin]), "pipe", "pipe"],
