@@ -5,7 +5,7 @@ import { join } from "node:path";
 import * as fc from "fast-check";
 
 import { emptyRecord, joinRecords } from "../src/ops/backup/memory-record";
-import { BINARY, type Home } from "./support/home";
+import { BINARY, type Home, tempHome } from "./support/home";
 import { filesUnder, memoriesIn, pull, push, twoMachines } from "./support/machines";
 import { connectMcp } from "./support/mcp";
 
@@ -214,6 +214,17 @@ test("a folder that has half arrived is reported, and completed later, whatever 
   rmSync(second);
   await two.run("export", folder);
   expect(allText(folder)).toContain("Second");
+});
+
+test("an export refuses a file, and a folder that holds something else under one of its names", async () => {
+  await using home = await tempHome();
+  const file = home.write("work/projects/plan.txt", "Mine.");
+
+  expect((await home.exec(["export", "--all", file])).stderr).toContain("is a file");
+  expect((await home.exec(["export", "--all", home.folder("work")])).stderr).toContain(
+    "not a keepsake backup",
+  );
+  expect(filesUnder(home.folder("work"))).toEqual({ "projects/plan.txt": "Mine." });
 });
 
 test("a dry run stores nothing, and the model can neither read a backup nor write sessions", async () => {

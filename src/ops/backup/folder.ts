@@ -41,6 +41,8 @@ export function openFolder(cwd: string, path: string): BackupFolder {
 export function openOrCreateFolder(cwd: string, path: string): BackupFolder {
   const root = resolve(cwd, expandHome(path));
   if (!isBackupFolder(cwd, path)) {
+    if (lstatSync(root, { throwIfNoEntry: false })?.isFile())
+      throw new UserError(`${root} is a file.`, { remedy: "Name a folder; it is made if need be." });
     const taken = SUBFOLDERS.find((name) => existsSync(join(root, name)));
     if (taken) {
       throw new UserError(`${root} already has "${taken}" in it, and is not a keepsake backup.`, {

@@ -1,24 +1,13 @@
 /** What forgetting, new redaction rules and joining projects do to memories. None of it can be undone. */
 import type { Database } from "bun:sqlite";
 
-import { isSameText, type Memory, type MemoryDraft, nameKey } from "../../base/memory";
+import { isSameText, type MemoryDraft, nameKey } from "../../base/memory";
 import type { Redact } from "../../base/redacted";
 import { memoriesOf, memoryByName, memoryByRowId } from "../../store/memories";
 import { moveChanges } from "../../store/memory-changes";
 import { everyVersion, putVersion } from "../../store/memory-versions";
 import { type MemoryWrite, writeMemories } from "../../store/memory-writes";
 import { cleanText, withFreeNames } from "./text";
-
-/** Of any owner and status, whose current or earlier text holds `text` in any case. */
-export function memoriesContaining(db: Database, text: string): Memory[] {
-  const wanted = nameKey(text);
-  const rowIds = new Set<number>();
-  for (const { memoryRowId, title, content, aliases, tags } of everyVersion(db)) {
-    if ([title, content, ...aliases, ...tags].some((part) => nameKey(part).includes(wanted)))
-      rowIds.add(memoryRowId);
-  }
-  return [...rowIds].map((rowId) => memoryByRowId(db, rowId)!);
-}
 
 /** Rewrites every version of the memories of `owners`, or of all, and gives how many memories that changed. */
 export function redactMemories(db: Database, redact: Redact, owners?: readonly number[]): number {
