@@ -208,6 +208,8 @@ describe("uninstall", () => {
     home.transcript([{ user: "Speed up the image import" }]);
     await home.run("install");
     while (!(await home.json("status")).worker) await Bun.sleep(100);
+    // A catch up that is killed leaves this behind.
+    home.write(".keepsake/runtime/embed-1.lock-journal", "");
 
     await home.run("uninstall");
     await Bun.sleep(200);

@@ -13,7 +13,7 @@ import { ownCopyFiles, ownCopyPath, stableBinary } from "./stable-binary";
 import { possibleTargets } from "./targets";
 
 // Our files are picked by name, because KEEPSAKE_HOME may be a folder that holds the user's own as well.
-const RUNTIME_FILE = /^(?:parts|worker|keepsake-told)-|-\d+\.lock$/;
+const RUNTIME_FILE = /^(?:parts|worker|keepsake-told)-|-\d+\.lock(?:-journal)?$/;
 const SIDE_FILE_ENDING = /(?:-wal|-shm|-journal|\.1|\.restoring.*|\.damaged-.*)$/;
 
 export interface Uninstalled {
