@@ -26,7 +26,7 @@ export function examine(app: App): Health {
   if (health.isRunning) return health;
   health.isRunning = true;
   // A project outlives its folder.
-  void runDoctor(existsSync(app.cwd) ? app.cwd : app.paths.home)
+  void runDoctor(existsSync(app.cwd) ? app.cwd : process.cwd())
     .catch((error) => [{ subject: "Doctor", ...fault(errorMessage(error), "Run `keepsake doctor`.") }])
     .then((checks) => Object.assign(health, { isRunning: false, checks, atMs: Date.now() }));
   return health;

@@ -11,7 +11,9 @@ let proof: Promise<string> | undefined;
 /** The printed link ends here, with the page's key after the `#`. */
 export function takePageKey(): void {
   offeredKey = /^#key=([\da-f]{64})$/.exec(location.hash)?.[1];
-  if (offeredKey) history.replaceState(null, "", location.pathname + location.search);
+  if (!offeredKey) return;
+  history.replaceState(null, "", location.pathname + location.search);
+  if (!localStorage.getItem(STORAGE_KEY)) localStorage.setItem(STORAGE_KEY, offeredKey);
 }
 
 /** A refusal may only mean that keepsake has restarted, so it is tried once more with a new proof. */
