@@ -233,6 +233,7 @@ test("a forgotten project's notes are named, and sync does not index them again"
   const session = await home.finishSession([{ user: "Plan the launch" }]);
   const notes = join(session.path, "../memory");
   home.write(join(notes, "launch.md"), "# Launch\nIt is in zanzibar.");
+  home.write("code/shop/.context/memory/venue.md", "# Venue\nThe hall in zanzibar.");
 
   expect((await home.exec(["forget", "--project", "shop", "--yes"])).stderr).toContain(notes);
   await home.run("sync", "--no-embed");

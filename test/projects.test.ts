@@ -89,3 +89,12 @@ test("merging two projects joins their sessions and memories, and loses neither 
   expect(await home.json("projects")).toMatchObject([{ name: "shop", sessions: 1, memories: 2 }]);
   expect(await home.run("recall", "port", { cwd: other })).toMatch(/3000[^]*4000|4000[^]*3000/);
 });
+
+test("a home that is a repository of dotfiles does not join the folders in it", async () => {
+  await using home = await tempHome();
+  home.repository(home.path);
+  await say(home, home.project, "walrus");
+
+  expect(await sees(home, home.project, "walrus")).toBe(true);
+  expect(await sees(home, home.folder("client/bank"), "walrus")).toBe(false);
+});

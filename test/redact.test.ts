@@ -59,6 +59,8 @@ const PLACES = [
   ["curl -u admin:§ localhost", "swordfish"],
   ["mysql -u root -p§ shop", "swordfish"],
   ["docker login -u me -p § registry", "swordfish"],
+  ["echo '§' | docker login -u me --password-stdin", "swordfish"],
+  ["echo § | sudo -S apt-get update", "swordfish"],
   ["deploy --password § --force", "swordfish"],
   ["deploy --token=§ --force", mixed(16)],
   ["DB_PASSWORD=§ npm start", "swordfish"],

@@ -106,6 +106,7 @@ const CASES: [string, unknown[], string[]][] = [
   ],
   ["our tool", tool("mcp__keepsake__search", { query: "cart" }, "a hit"), []],
   ["our program", tool("Bash", { command: 'cd app && "/opt/my bin/keepsake" search cart' }, "a hit"), []],
+  ["our program behind a wrapper", tool("Bash", { command: "timeout 5 keepsake search cart" }, "a hit"), []],
   ["our saved file", tool("Bash", { command: "cat .keepsake/context.md" }, "a brief"), []],
   [
     "a folder of our name",

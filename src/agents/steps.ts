@@ -6,7 +6,7 @@ export type Step = Pick<Turn, "kind" | "text" | "detail" | "outcome" | "follows"
 
 /** keepsake as the program of a command, or one of the files that it writes. */
 const OWN_COMMAND =
-  /(?:^|[;&|(\n])[ \t]{0,20}(?:(?:\w{1,60}=\S{0,200}|npx|bunx|env|time|exec|-y|--yes) {1,4}){0,6}(?:"[^"\n]{0,200}[\\/]|'[^'\n]{0,200}[\\/]|[^\s;&|(]{0,200}[\\/])?keepsake(?:\.exe|@[\w.]{1,20})?["']?(?:\s|$)|\.keepsake[\\/](?:context|history)\.md/;
+  /(?:^|[;&|(\n])[ \t]{0,20}(?:(?:\w{1,60}=\S{0,200}|npx|bunx|env|time|exec|command|nice|sudo|g?timeout \d{1,6}[smh]?|do|then|-y|--yes) {1,4}){0,6}(?:"[^"\n]{0,200}[\\/]|'[^'\n]{0,200}[\\/]|[^\s;&|(]{0,200}[\\/])?keepsake(?:\.exe|@[\w.]{1,20})?["']?(?:\s|$)|\.keepsake[\\/](?:context|history)\.md/;
 const MAKES_COMMIT = /\bgit\b[^\n;&|]{0,200}?\s(?:commit|revert|cherry-pick)(?:\s|$)/;
 const COMMIT_LINE = /^\[[^\]\n]{1,200} ([0-9a-f]{7,40})\] (.+)$/gm;
 const COMMIT_MESSAGE =

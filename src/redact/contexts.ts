@@ -53,6 +53,12 @@ export const contexts: Rule[] = [
       /\b(?:sshpass|(?:docker|podman|az|oc|registry) login|mongo(?:sh|dump|restore)?(?= ))[^\n|;&]{0,200}? -p ?["']?([^\s"']+)/g,
     (value) => !/^\d+:\d+$/.test(value),
   ),
+  rule(
+    ["--password-stdin", "--with-token", "sudo -s"],
+    () =>
+      /\b(?:echo(?: -n)?|printf(?: ["']?%s["']?)?) ["']?([^\s"'|]{1,500})(?=["']? ?\|[^\n|;&]{0,200}?(?:--password-stdin|--with-token|sudo -S))/g,
+    (value) => !value.startsWith("$"),
+  ),
   rule(["redis-cli"], () => /redis-cli[^\n|;&]{0,200}? -a ["']?([^\s"']+)/g),
   rule(
     ["identified ", "password '"],

@@ -14,6 +14,8 @@ export interface NoteFolders {
   /** The main folder first. */
   folders: NoteFolder[];
   skipped: Skipped[];
+  /** The project's auto-memory folders, which `sync` indexes even where `.context/memory` comes first. */
+  automatic: string[];
 }
 
 /** The one agent that keeps notes by itself. Asking every agent would load them all into a hook. */
@@ -48,13 +50,14 @@ export async function findNoteFolders(app: App): Promise<NoteFolders> {
       ? admit(found.path, `${found.path} (named in ${found.namedIn})`)
       : realFolder(found.path);
   });
-  allowed.push(...autoFolders.filter((folder) => folder !== undefined));
+  const automatic = autoFolders.filter((folder) => folder !== undefined);
+  allowed.push(...automatic);
 
   const here = realFolder(app.cwd) ?? worktree;
   const context = [...foldersUpFrom(here).filter((folder) => isInside(worktree, folder)), worktree, root]
     .map((folder) => join(folder, ".context", "memory"))
     .find((path) => existsSync(path));
-  const main = (context && admit(context)) ?? autoFolders.find((folder) => folder !== undefined);
+  const main = (context && admit(context)) ?? automatic[0];
   const added = app.settings["notes.folders"].flatMap((path) => admit(resolve(worktree, path)) ?? []);
   const paths = [...new Set(main === undefined ? added : [main, ...added])];
   const folders = paths
@@ -65,7 +68,7 @@ export async function findNoteFolders(app: App): Promise<NoteFolders> {
       mayFollow: (target: string) =>
         isAllowed(target) || (!isInside(worktree, path) && mayFollowFrom(path, target)),
     }));
-  return { folders, skipped };
+  return { folders, skipped, automatic };
 }
 
 /** A link in a repository stays in that repository. One outside any was made by the user. */

@@ -74,7 +74,8 @@ export async function indexAllNotes(app: App): Promise<IndexedNotes> {
 
 /** Takes the current project's notes out of the index until it is worked in again. Gives their folders. */
 export async function dropNotes(app: App): Promise<string[]> {
-  const folders = (await findNoteFolders(app)).folders.map(({ path }) => path);
+  const found = await findNoteFolders(app);
+  const folders = [...new Set([...found.folders.map(({ path }) => path), ...found.automatic])];
   addTombstones(app.paths, folders.map(hashOfFolder));
   write(app.db, () => {
     for (const path of folders) {

@@ -2,6 +2,7 @@ import { existsSync, realpathSync } from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
 
 import { foldersUpFrom } from "../../base/files";
+import { homeFolder } from "../../base/paths";
 import { findNearest, SETTINGS_FILE } from "../../base/settings";
 import { findRepository, type Repository } from "../../git/repository";
 
@@ -25,8 +26,15 @@ export function locate(cwd: string): Place {
     .map((path) => join(real, relative(existing, path)));
 
   const repository = findRepository(real);
-  if (repository) return { folder: repository.worktree, root: repository.root, repository, vanished };
+  if (repository && (repository.worktree === real || !isHome(repository.worktree)))
+    return { folder: repository.worktree, root: repository.root, repository, vanished };
   const settingsFile = findNearest(SETTINGS_FILE, real);
   const folder = settingsFile ? dirname(settingsFile) : (vanished[0] ?? real);
   return { folder, root: folder, vanished };
+}
+
+/** A repository of dotfiles must not join every folder under it into one project. */
+function isHome(folder: string): boolean {
+  const home = homeFolder();
+  return existsSync(home) && realpathSync(home) === folder;
 }

@@ -54,7 +54,12 @@ export async function demo(scratch: ScratchStore, options: DemoOptions): Promise
 
   await refreshNotes(app);
   await embedPending(app, (done, total) => onProgress?.({ step: "embedding", done, total }));
-  const query = options.query || (real ? ANY_PROJECT_QUERY : SAMPLE_QUESTIONS.search);
+  const find = async (query: string): Promise<Demo["search"]> => ({
+    query,
+    ...(await search(app, SearchInput.parse({ query, limit: HITS_SHOWN }))),
+  });
+  let found = await find(options.query || (real ? ANY_PROJECT_QUERY : SAMPLE_QUESTIONS.search));
+  if (found.hits.length === 0 && !options.query) found = await find(oldestSubject(app) || found.query);
   const prompts: Demo["prompts"] = [];
   for (const prompt of [real ? promptAbout(app) : SAMPLE_QUESTIONS.prompt, CHORE]) {
     prompts.push({ prompt, ...(await whyPrompt(app, prompt)) });
@@ -65,7 +70,7 @@ export async function demo(scratch: ScratchStore, options: DemoOptions): Promise
     project: { name, root, sessions: sessionTotals(app.db, rowId).sessions },
     card: (await resumeOffers(app, crypto.randomUUID(), "startup"))[0]?.text,
     brief: await briefText(app, pickSession(app)),
-    search: { query, ...(await search(app, SearchInput.parse({ query, limit: HITS_SHOWN }))) },
+    search: found,
     map: (await notesMap(app, agentNames()[0]!)).offer?.text,
     prompts,
     // Last, so that the made-up memories are not mixed into a real project's results.
@@ -75,8 +80,12 @@ export async function demo(scratch: ScratchStore, options: DemoOptions): Promise
 
 /** A prompt that returns to the oldest of the sessions read. */
 function promptAbout(app: App): string {
+  return `What did we find out about this: ${oldestSubject(app)}`;
+}
+
+function oldestSubject(app: App): string {
   const session = realSessions(app.db, app.project.rowId, -1).at(-1) ?? pickSession(app);
-  return `What did we find out about this: ${oneLine(session.title ?? "", 100)}`;
+  return oneLine(session.title ?? "", 100);
 }
 
 async function tryMemories(app: App): Promise<Demo["memories"]> {
