@@ -1,4 +1,5 @@
 /** What the agents' hook protocols share: the fields that every payload has, and the shape of a reply. */
+import { UserError } from "../base/errors";
 import type { HookContext, HookEvent, HookReply, StartSource } from "../base/hook-event";
 import { type Fields, textOf } from "./fields";
 
@@ -9,8 +10,10 @@ export type InjectingEvents = Partial<Record<HookEvent["kind"], string>>;
 
 export function requiredText(fields: Fields, name: string): string {
   const value = textOf(fields[name]);
-  if (!value) throw new Error(`The hook payload has no ${name}.`);
-  return value;
+  if (value) return value;
+  throw new UserError(`The hook payload has no ${name}.`, {
+    remedy: "If the agent was updated lately, upgrade keepsake.",
+  });
 }
 
 export function hookContext(payload: Fields): HookContext {

@@ -4,7 +4,7 @@ import { basename, dirname, isAbsolute, resolve } from "node:path";
 
 import { UserError } from "./errors";
 import { isInside, readTextIfPresent } from "./files";
-import { LIMITS } from "./limits";
+import { LIMITS, sizeName } from "./limits";
 import { nearestName } from "./nearest";
 import { KEY_RULES, type KeyRule, type SettingKey, type Settings } from "./setting-keys";
 
@@ -37,7 +37,7 @@ export function readSettingsFile(path: string, author: Author, problems: string[
 function parseToml(path: string): object {
   const stats = statSync(path);
   if (!stats.isFile() || stats.size > LIMITS.settingsBytes) {
-    throw new UserError(`${path} is not a file of at most ${LIMITS.settingsBytes / 1024} KB.`, {
+    throw new UserError(`${path} is not a file of at most ${sizeName(LIMITS.settingsBytes)}.`, {
       remedy: "Move it aside to use the defaults.",
     });
   }

@@ -1,5 +1,5 @@
 import { UserError } from "../base/errors";
-import { LIMITS } from "../base/limits";
+import { LIMITS, sizeName } from "../base/limits";
 
 const STDIN_WAIT_MS = 2000;
 const REMEDY = "This command is for agents to call. If one did, run `keepsake doctor`.";
@@ -21,7 +21,7 @@ export function parsePayload(text: string | undefined): unknown {
     return JSON.parse(text);
   } catch {
     // The parser's own message would quote the payload.
-    const limit = `${LIMITS.hookPayloadBytes / 1024 / 1024} MB`;
+    const limit = sizeName(LIMITS.hookPayloadBytes);
     throw new UserError(`A hook's payload is not JSON, or is over ${limit}.`, { remedy: REMEDY });
   }
 }

@@ -1,9 +1,10 @@
 /** `keepsake mcp`. It opens nothing before the first call, so it answers a client's greeting at once. */
 import { type CallToolResult, Server } from "@modelcontextprotocol/server";
-import { serveStdio } from "@modelcontextprotocol/server/stdio";
+import { serveStdio, StdioServerTransport } from "@modelcontextprotocol/server/stdio";
 
 import { errorMessage, UserError } from "../base/errors";
 import { plain } from "../base/fence";
+import { LIMITS, sizeName } from "../base/limits";
 import { logFailure } from "../base/log";
 import { VERSION } from "../base/version";
 import type { App } from "../ops/app";
@@ -21,13 +22,24 @@ memory's title; its id works too. Every change can be undone by the user.`;
 
 const TOOLS = [...READING_TOOLS, ...CHANGING_TOOLS];
 const PARENT_CHECK_MS = 2000;
+const TOO_LARGE = `The request is over ${sizeName(LIMITS.requestBytes)}.`;
 
 export function serve(): void {
-  serveStdio(createServer);
+  // The transport can only close on a message that it cannot hold, so it holds more than a call may have.
+  const transport = new StdioServerTransport(process.stdin, process.stdout, {
+    maxBufferSize: 8 * LIMITS.requestBytes,
+  });
+  serveStdio(createServer, { transport, onerror: stopIfFlooded });
   // Another process may hold our input open after the client has died.
   const parent = process.ppid;
   setInterval(() => process.ppid !== parent && process.exit(0), PARENT_CHECK_MS).unref();
   process.stdin.once("close", () => process.exit(0));
+}
+
+function stopIfFlooded(error: Error): void {
+  if (!error.message.includes("exceeded maximum size")) return;
+  console.error(TOO_LARGE);
+  process.exit(1);
 }
 
 function createServer(): Server {
@@ -43,6 +55,8 @@ function createServer(): Server {
 async function call(name: string, given: Record<string, unknown>): Promise<CallToolResult> {
   let app: App | undefined;
   try {
+    if (Buffer.byteLength(JSON.stringify(given)) > LIMITS.requestBytes)
+      throw new UserError(TOO_LARGE, { remedy: "Send less text." });
     const tool = TOOLS.find((each) => each.name === name);
     if (!tool)
       throw new UserError("There is no such tool.", {

@@ -32,7 +32,7 @@ export function hasPrivate(text: string): boolean {
 }
 
 /** Tags nest, and one that is never closed hides the rest. */
-function dropPrivate(text: string): string {
+export function dropPrivate(text: string): string {
   if (!hasPrivate(text)) return text;
   let kept = "";
   let keepFrom = 0;

@@ -4,6 +4,7 @@ import { basename, dirname, join } from "node:path";
 
 import { errorCode, UserError } from "../../base/errors";
 import { foldersUpFrom } from "../../base/files";
+import { LIMITS, sizeName } from "../../base/limits";
 import type { Turn } from "../../base/turn";
 import type { Transcript, TranscriptPart, Transcripts } from "../agent";
 import { parseRecord, readRecords } from "../lines";
@@ -15,7 +16,6 @@ const ROLLOUT_NAME = /rollout-[\dT-]{19}-([0-9a-f-]{36})(_[0-9a-f-]{36})?\.jsonl
 const FOLDERS = ["archived_sessions", "sessions"];
 const KEPT_RECORDS = /"end_ordinal_exclusive":(\d+)/;
 const HEADER_BYTES = 256 * 1024;
-const MAX_UNPACKED_MB = 256;
 
 export const transcripts: Transcripts = {
   lacksBranches: true,
@@ -105,10 +105,12 @@ function unpack(path: string): Buffer {
   const { zstdDecompressSync } = process.getBuiltinModule("node:zlib");
   const packed = readFileSync(path);
   try {
-    return zstdDecompressSync(packed, { maxOutputLength: MAX_UNPACKED_MB * 1024 * 1024 });
+    return zstdDecompressSync(packed, { maxOutputLength: LIMITS.unpackedTranscriptBytes });
   } catch (cause) {
     const fault =
-      errorCode(cause) === "ERR_BUFFER_TOO_LARGE" ? `unpacks to over ${MAX_UNPACKED_MB} MB` : "is damaged";
+      errorCode(cause) === "ERR_BUFFER_TOO_LARGE"
+        ? `unpacks to over ${sizeName(LIMITS.unpackedTranscriptBytes)}`
+        : "is damaged";
     throw new UserError(`This compressed transcript ${fault}.`, {
       remedy: "Unpack it in place with `zstd -d`, and run `keepsake sync`.",
       cause,

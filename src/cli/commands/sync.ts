@@ -1,5 +1,6 @@
 import { defineCommand } from "citty";
 
+import { LIMITS, sizeName } from "../../base/limits";
 import { counted } from "../../base/wording";
 import { parallelEmbedder } from "../../embed/parallel-embedder";
 import { catchUp, type CaughtUp } from "../../ops/catch-up";
@@ -33,7 +34,8 @@ export default defineCommand({
       `Stored ${counted(result.turns, "new turn")} from ${counted(result.transcripts, "transcript")}.`,
       result.notes > 0 && `Updated ${counted(result.notes, "note")}.`,
       result.embedded > 0 && `Embedded ${counted(result.embedded, "passage")}.`,
-      result.badLines > 0 && `Skipped ${counted(result.badLines, "unreadable line")}.`,
+      result.badLines > 0 &&
+        `Skipped ${counted(result.badLines, "unreadable line")} (damaged, or over ${sizeName(LIMITS.transcriptLineBytes)}).`,
     ];
     tell(done.filter(Boolean).join(" "));
   },

@@ -6,10 +6,10 @@ import * as z from "zod";
 
 import { UserError } from "../../base/errors";
 import { OWNER_ONLY_FILE, readTextIfPresent, writeAtomically } from "../../base/files";
+import { LIMITS, sizeName } from "../../base/limits";
 import { expandHome } from "../../base/paths";
 import { digest, FORMAT_VERSION, Marker, MARKER_FILE } from "./format";
 
-const LARGEST_FILE_BYTES = 64 * 1024 * 1024;
 const SUBFOLDERS = ["projects", "sessions", "memories", "forgotten"];
 
 /** Paths are relative to `root`, with forward slashes. */
@@ -72,7 +72,8 @@ export function readFile<Content>(
   const file = join(folder.root, path);
   const stats = lstatSync(file);
   if (!stats.isFile()) return void folder.problems.set(path, "is no plain file");
-  if (stats.size > LARGEST_FILE_BYTES) return void folder.problems.set(path, "is over 64 MB");
+  if (stats.size > LIMITS.backupFileBytes)
+    return void folder.problems.set(path, `is over ${sizeName(LIMITS.backupFileBytes)}`);
   try {
     return parse(readTextIfPresent(file) ?? "");
   } catch (error) {

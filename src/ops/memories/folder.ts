@@ -3,7 +3,7 @@ import { lstatSync, readdirSync, readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 
 import { UserError } from "../../base/errors";
-import { LIMITS } from "../../base/limits";
+import { LIMITS, sizeName } from "../../base/limits";
 import { type MemoryFile, parseMemoryFile } from "../../markdown/memory-file";
 
 export interface SavedMemory {
@@ -51,7 +51,7 @@ export function readSavedText(path: string, limitBytes: number): string {
   const refusal = (cause: string): UserError => new UserError(cause, { remedy: `Mend or move ${path}.` });
   const stats = lstatSync(path);
   if (!stats.isFile()) throw refusal("it is a link, or no plain file");
-  if (stats.size > limitBytes) throw refusal(`it is larger than ${limitBytes / 2 ** 20} MB`);
+  if (stats.size > limitBytes) throw refusal(`it is larger than ${sizeName(limitBytes)}`);
   const bytes = readFileSync(path);
   try {
     return new TextDecoder("utf-8", { fatal: true }).decode(bytes);

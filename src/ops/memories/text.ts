@@ -5,8 +5,6 @@ import { distinctNames, type MemoryText, nameKey } from "../../base/memory";
 import { type Redact, type Redacted, reshape } from "../../base/redacted";
 import { counted } from "../../base/wording";
 
-const MOST_NAMES = 500;
-
 export interface TypedText {
   title: string;
   content: string;
@@ -18,7 +16,7 @@ export interface TypedText {
 export function prepareText(redact: Redact, typed: TypedText): MemoryText {
   const names = [typed.title, ...typed.aliases, ...typed.tags];
   requireWithin(typed.content.length, LIMITS.memoryChars, "A memory", "character");
-  requireWithin(names.length - 1, MOST_NAMES, "A memory", "tag or alias", "tags and aliases");
+  requireWithin(names.length - 1, LIMITS.namesOfMemory, "A memory", "tag or alias", "tags and aliases");
   for (const name of names)
     requireWithin(name.length, LIMITS.titleChars, "A title, alias or tag", "character");
   const text = cleanText(redact, typed);

@@ -3,11 +3,9 @@ import { readdirSync, realpathSync, statSync } from "node:fs";
 import { sep } from "node:path";
 
 import { errorCode } from "../../base/errors";
-import { LIMITS } from "../../base/limits";
+import { LIMITS, sizeName } from "../../base/limits";
 
-const MAX_NOTES = 5000;
-/** Bounds the walk of a folder that holds much else, such as a whole repository. */
-const MAX_ENTRIES = 50_000;
+const { notesInFolder, filesInFolder } = LIMITS;
 
 export interface NoteFolder {
   /** With links resolved. */
@@ -57,7 +55,7 @@ export function listNotes(folder: NoteFolder): Listing {
     seen.add(realPath);
     if (!stats.isFile()) return skip(path, "it is not a regular file");
     if (stats.size > LIMITS.noteBytes)
-      return skip(path, `it is over ${LIMITS.noteBytes / 1024 ** 2} MB; split it`);
+      return skip(path, `it is over ${sizeName(LIMITS.noteBytes)}; split it`);
     const stamp = `${stats.size}:${stats.mtimeMs}:${stats.ctimeMs}`;
     listing.files.push({ name, path, stamp, modifiedAtMs: stats.mtimeMs, sizeBytes: stats.size });
   }
@@ -66,7 +64,7 @@ export function listNotes(folder: NoteFolder): Listing {
     if (seen.has(realPath)) return skip(path, "it links to a folder that is read already");
     seen.add(realPath);
     for (const entry of readdirSync(realPath, { withFileTypes: true })) {
-      if (++entryCount > MAX_ENTRIES || listing.files.length > MAX_NOTES) return;
+      if (++entryCount > filesInFolder || listing.files.length > notesInFolder) return;
       if (entry.name[0] === "." || entry.name === "node_modules") continue;
       const [name, inner] = [prefix + entry.name, path + sep + entry.name];
       if (entry.isSymbolicLink()) links.push([name, inner]);
@@ -92,10 +90,13 @@ export function listNotes(folder: NoteFolder): Listing {
       else visit(name, path, target);
     });
   }
-  if (entryCount > MAX_ENTRIES || listing.files.length > MAX_NOTES) {
-    skip(folder.path, `only part of it is read, as it holds over ${MAX_NOTES} notes or ${MAX_ENTRIES} files`);
+  if (entryCount > filesInFolder || listing.files.length > notesInFolder) {
+    skip(
+      folder.path,
+      `only part of it is read, as it holds over ${notesInFolder} notes or ${filesInFolder} files`,
+    );
   }
-  listing.files = listing.files.slice(0, MAX_NOTES).sort((a, b) => (a.name < b.name ? -1 : 1));
+  listing.files = listing.files.slice(0, notesInFolder).sort((a, b) => (a.name < b.name ? -1 : 1));
   return listing;
 }
 

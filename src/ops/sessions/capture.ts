@@ -2,6 +2,7 @@
 import { isAbsolute } from "node:path";
 
 import type { Agent, Transcript, TranscriptPart, Transcripts } from "../../agents/agent";
+import { DAY_MS } from "../../base/dates";
 import type { Turn } from "../../base/turn";
 import { branchHistory } from "../../git/reflog";
 import { cursorOf, saveCursor } from "../../store/cursors";
@@ -10,6 +11,8 @@ import { projectByRowId } from "../../store/projects";
 import { sessionById } from "../../store/sessions";
 import { type App, appAt } from "../app";
 import { storeTurns } from "./store-turns";
+
+const NAME_CHARS = 500;
 
 export interface Source {
   agent: Agent;
@@ -32,6 +35,7 @@ export function capturePart(app: App, source: Source, limitBytes: number, fallba
   if (cursor?.stamp === stamp) return { turns: 0, badLines: 0, finished: true };
 
   const part = source.reader.read(source.transcript, cursor?.position, limitBytes);
+  for (const turn of part.turns) makePlausible(turn, source.transcript);
   const session = sessionById(db, sessionId);
   const there = session
     ? appAt(app, session.folder, projectByRowId(db, session.projectRowId))
@@ -57,6 +61,19 @@ export function capturePart(app: App, source: Source, limitBytes: number, fallba
 /** A path of another system, such as `C:\code` on Linux, would lead into the folder that we happen to run in. */
 export function launchFolder({ cwd }: TranscriptPart, fallback: string): string {
   return cwd && isAbsolute(cwd) ? cwd : fallback;
+}
+
+/** A damaged date would make its session the latest for ever, and it or a damaged name would spoil a backup. */
+function makePlausible(turn: Turn, { modifiedAtMs }: Transcript): void {
+  const isTime = turn.atMs > 0 && turn.atMs < Math.max(modifiedAtMs, Date.now()) + DAY_MS;
+  turn.atMs = Math.floor(isTime ? turn.atMs : modifiedAtMs);
+  turn.key = shortName(turn.key);
+  turn.follows &&= shortName(turn.follows);
+  turn.branch &&= shortName(turn.branch);
+}
+
+function shortName(name: string): string {
+  return name.length > NAME_CHARS ? Bun.hash(name).toString(36) : name;
 }
 
 function addBranches({ place }: App, turns: readonly Turn[]): void {

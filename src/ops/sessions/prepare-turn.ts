@@ -1,13 +1,16 @@
 import { isAbsolute, relative } from "node:path";
 
 import { isInside } from "../../base/files";
+import { LIMITS } from "../../base/limits";
 import { type Redact, type Redacted, reshape } from "../../base/redacted";
 import type { Turn, TurnKind } from "../../base/turn";
+import { dropPrivate } from "../../redact/redact";
 
-const SAID_CHARS = 64_000;
 const TEXT_CHARS: Partial<Record<TurnKind, number>> = { command: 1000, report: 12_000 };
 export const DETAIL_CHARS = 2000;
 const PASSING_OUTPUT_CHARS = 500;
+/** So much more than is kept of an end that no secret reaches from the one to the other. */
+const REDACTED_END_CHARS = 4 * LIMITS.storedPromptChars;
 /** One word with a digit in it, which tells a secret from the name of a choice. */
 const LONE_VALUE = /^(?=\S{0,4096}\d)\S{6,4096}$/;
 
@@ -18,9 +21,19 @@ export function prepareTurn(raw: Turn, folder: string, redact: Redact): Turn<Red
   const detailChars = turn.kind === "command" && turn.outcome === "ok" ? PASSING_OUTPUT_CHARS : DETAIL_CHARS;
   return {
     ...turn,
-    text: keepEnds(redact(text), TEXT_CHARS[turn.kind] ?? SAID_CHARS),
-    detail: turn.detail === undefined ? undefined : keepEnds(redact(turn.detail), detailChars),
+    text: keepEnds(redact(withoutMiddle(text)), TEXT_CHARS[turn.kind] ?? LIMITS.storedPromptChars),
+    detail: turn.detail === undefined ? undefined : keepEnds(redact(withoutMiddle(turn.detail)), detailChars),
   };
+}
+
+/** Redacting all of a huge paste would take seconds. The words at the cuts go too, as each may be half a secret. */
+function withoutMiddle(whole: string): string {
+  if (whole.length <= 2 * REDACTED_END_CHARS) return whole;
+  const text = dropPrivate(whole);
+  if (text.length <= 2 * REDACTED_END_CHARS) return text;
+  const headEnd = Math.max(text.lastIndexOf(" ", REDACTED_END_CHARS), REDACTED_END_CHARS / 2);
+  const tail = text.slice(-REDACTED_END_CHARS).replace(/^\S{1,4096}/, "");
+  return `${text.slice(0, headEnd)}\n[…]\n${tail}`;
 }
 
 /** The output of `echo $DB_PASSWORD`, or the answer to "What is the password?", has its name in the other field. */

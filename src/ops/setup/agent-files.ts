@@ -15,13 +15,20 @@ import { dirname, resolve } from "node:path";
 
 import { errorCode, UserError } from "../../base/errors";
 import { foldersUpFrom, OWNER_ONLY_FILE, writeAtomically } from "../../base/files";
+import { LIMITS, sizeName } from "../../base/limits";
 
 export function readAgentFile(file: string): string | undefined {
   try {
+    if (statSync(file).size > LIMITS.agentSettingsBytes) {
+      throw new UserError(`${file} is over ${sizeName(LIMITS.agentSettingsBytes)}.`, {
+        remedy: "Shorten it, or change it yourself: `keepsake install --print` shows the entries.",
+      });
+    }
     // Bytes that are not UTF-8 could not be written back as they were.
     return new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(readFileSync(file));
   } catch (cause) {
     if (errorCode(cause) === "ENOENT") return undefined;
+    if (cause instanceof UserError) throw cause;
     if (cause instanceof TypeError) {
       throw new UserError(`${file} is not UTF-8 text.`, {
         remedy: "Save it as UTF-8, and try again.",
