@@ -6,7 +6,7 @@ import { BINARY, tempHome } from "../support/home";
 import { connectMcp } from "../support/mcp";
 import { until } from "../support/until";
 import { Chance, LONG, TIMEOUT_MS } from "./chance";
-import { expectSound, expectStoredOnce, memoryTitles, Said, storedTexts } from "./store";
+import { backupOfAnotherHome, expectSound, expectStoredOnce, memoryTitles, Said, storedTexts } from "./store";
 import { serve } from "./web";
 
 const SESSIONS = 16;
@@ -21,6 +21,7 @@ test.each(LONG ? [1, 2, 3] : [1])(
     const said = new Said(chance);
     const folders = [home.repository(), home.repository("code/blog"), home.folder("code/plain")];
     for (const cwd of folders) said.add(home.transcript([], { cwd }), OLD_EXCHANGES);
+    const backup = await backupOfAnotherHome(home, said, "Restored");
     await using mcp = await connectMcp(BINARY, home.project, home.env);
     await using web = await serve(home);
 
@@ -38,7 +39,7 @@ test.each(LONG ? [1, 2, 3] : [1])(
     }
 
     let running = true;
-    const titles = [];
+    const titles = ["Restored"];
     async function keepWriting(door: string, write: (title: string) => Promise<unknown>) {
       for (let count = 0; running; count++) {
         await write(`${door} ${count}`);
@@ -50,6 +51,7 @@ test.each(LONG ? [1, 2, 3] : [1])(
       Promise.all(Array.from({ length: SESSIONS }, (_, number) => runSession(number))).finally(
         () => (running = false),
       ),
+      home.run("import", backup),
       keepWriting("MCP", (mnemonic) => mcp.call("memorize", { mnemonic, content: chance.words(20) })),
       keepWriting("Page", (title) => web.memorize(title, chance.words(20))),
       keepWriting("Command", async (title) => {
@@ -64,7 +66,7 @@ test.each(LONG ? [1, 2, 3] : [1])(
     await until(() => storedTexts(home).length >= said.texts.length);
     expectStoredOnce(home, said);
     expect(memoryTitles(home)).toEqual(titles.sort());
-    expect(home.query("SELECT root FROM projects WHERE root LIKE '%/code/%'")).toHaveLength(folders.length);
+    expect(home.query("SELECT DISTINCT project_row_id FROM sessions")).toHaveLength(folders.length + 1);
     expectSound(home);
   },
   TIMEOUT_MS,

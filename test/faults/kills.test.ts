@@ -6,7 +6,16 @@ import { BINARY, type Home } from "../support/home";
 import { quietHome } from "../support/recall";
 import { Chance, LONG, TIMEOUT_MS } from "./chance";
 import { type Job, Killer, start } from "./killer";
-import { column, examine, expectSound, expectStoredOnce, memoryTitles, Said, storedTexts } from "./store";
+import {
+  backupOfAnotherHome,
+  column,
+  examine,
+  expectSound,
+  expectStoredOnce,
+  memoryTitles,
+  Said,
+  storedTexts,
+} from "./store";
 
 /** One command to kill, on a store that holds what all earlier rounds have confirmed. */
 interface Round extends Job {
@@ -72,6 +81,17 @@ function importMemories(scene: Scene): Round {
     command: keepsake("import", folder),
     killed: () => expect([before, after]).toContainEqual(memoryTitles(home)),
     finished: () => expect(memoryTitles(home)).toEqual(after),
+  };
+}
+
+async function importBackup({ home, said, round }: Scene): Promise<Round> {
+  const titles = [...memoryTitles(home), `Old-${round}`].sort();
+  return {
+    command: keepsake("import", await backupOfAnotherHome(home, said, `Old-${round}`)),
+    finished() {
+      expectStoredOnce(home, said);
+      expect(memoryTitles(home)).toEqual(titles);
+    },
   };
 }
 
@@ -152,7 +172,8 @@ async function restore({ home, said }: Scene): Promise<Round> {
 const VICTIMS = [
   ["capture", 100, capture, "the last round"],
   ["sync", 100, sync, "the last round"],
-  ["import", 100, importMemories, "the last round"],
+  ["importing memories", 50, importMemories, "the last round"],
+  ["importing a backup", 50, importBackup, "the last round"],
   ["merging memories", 70, mergeMemories, "the last round"],
   ["merging projects", 30, mergeProjects, "the last round"],
   ["the first migration", 60, capture, "no store"],

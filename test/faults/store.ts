@@ -4,6 +4,7 @@ import { expect } from "bun:test";
 import { join } from "node:path";
 
 import type { Home } from "../support/home";
+import { quietHome } from "../support/recall";
 import type { Transcript } from "../support/transcript";
 import type { Chance } from "./chance";
 
@@ -58,6 +59,18 @@ export function expectSound(home: Home) {
        (SELECT count(*) FROM turns WHERE session_row_id = sessions.row_id AND kind = 'prompt')`,
   ])
     expect(db.query(strays).values(), strays).toEqual([]);
+}
+
+/** A backup of another machine's sessions and memories, which no transcript here could bring back. */
+export async function backupOfAnotherHome(home: Home, said: Said, title: string) {
+  await using other = await quietHome();
+  const cwd = other.folder(`code/${title}`);
+  for (let count = 0; count < 3; count++) said.add(other.transcript([], { cwd }), 5);
+  await other.run("sync", "--no-embed");
+  await other.run("import", other.write(`in/${title}.md`, "It came from a backup."), { cwd });
+  const folder = home.folder(`backup-${title}`);
+  await other.run("export", "--all", folder);
+  return folder;
 }
 
 /** `doctor`'s checks by subject. */

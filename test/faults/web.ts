@@ -2,7 +2,7 @@ import { BINARY, type Home } from "../support/home";
 
 /** The web app of a home, on a free port. */
 export async function serve(home: Home) {
-  const server = Bun.spawn([BINARY, "www", "--port", "0"], {
+  const server = Bun.spawn([...home.launcher, BINARY, "www", "--port", "0"], {
     cwd: home.project,
     env: home.env,
     stderr: "ignore",
@@ -16,7 +16,6 @@ export async function serve(home: Home) {
       body: JSON.stringify(body),
     });
   return {
-    server,
     post,
     async memorize(mnemonic: string, content: string) {
       const response = await post("memories", { mnemonic, content });

@@ -2,9 +2,15 @@
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 
-export async function connectMcp(binary: string, cwd: string, env: Record<string, string>) {
+export async function connectMcp(
+  binary: string,
+  cwd: string,
+  env: Record<string, string>,
+  launcher: string[] = [],
+) {
+  const [command, ...args] = [...launcher, binary, "mcp"];
   const client = new Client({ name: "test", version: "1" });
-  const transport = new StdioClientTransport({ command: binary, args: ["mcp"], cwd, env });
+  const transport = new StdioClientTransport({ command, args, cwd, env });
   await client.connect(transport);
 
   async function attempt(name: string, input: Record<string, unknown> = {}) {
@@ -15,6 +21,7 @@ export async function connectMcp(binary: string, cwd: string, env: Record<string
   return {
     client,
     pid: transport.pid!,
+    attempt,
     /** The reply of a call that must succeed. */
     async call(name: string, input?: Record<string, unknown>) {
       const { text, isError } = await attempt(name, input);
