@@ -5,7 +5,7 @@ import { stemOf } from "../markdown/note";
 import { memoryEdges, memoryPoints } from "../store/overviews";
 import type { App } from "./app";
 import { visibleOwners } from "./memories/reach";
-import { keptNoteGraph } from "./notes/kept-graph";
+import { noteGraph } from "./notes/read";
 
 /** Of each kind. Past this a picture shows nothing more, and moves slowly. */
 const MOST_NODES = 3000;
@@ -37,7 +37,7 @@ export interface Graph {
 export async function knowledgeGraph(app: App): Promise<Graph> {
   const owners = visibleOwners(app);
   const memories = memoryPoints(app.db, owners, MOST_NODES + 1);
-  const { notes, links } = await keptNoteGraph(app);
+  const { notes, links } = await noteGraph(app);
   const nodes = [
     ...memories.slice(0, MOST_NODES).map((memory): GraphNode => ({ ...memory, kind: "memory" })),
     ...notes

@@ -3,6 +3,7 @@ import { readdirSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 
 import { type Home, tempHome } from "../support/home";
+import { until } from "../support/until";
 import { press, see, seeAll, serve, useBrowser } from "../support/web";
 
 const open = useBrowser();
@@ -144,6 +145,35 @@ test("memories are linked and unlinked, and the queue merges, keeps apart and ac
   await press(page, "Pinned");
   await seeAll(page.locator(".row-title"), ["Install with pnpm."]);
   expect(page.faults).toEqual([]);
+});
+
+test("the queue follows edits, and holds the pairs that `automerge` finds afresh", async () => {
+  await using home = await tempHome();
+  const text = "The staging database is reset every Sunday night.";
+  await remember(home, {
+    "Staging reset": text,
+    "Staging resets": text,
+    "Staging is reset": text,
+    Fonts: "Headings are bold.",
+  });
+  await using served = await serve(home);
+  async function expectPairs(count: number) {
+    await home.run("sync");
+    const afresh = await home.json("automerge", "--threshold", "0.66");
+    const queue = await until(async () => {
+      const reply = await served.api("GET /duplicates");
+      return reply.waiting === 0 && reply.total === count && reply;
+    });
+    const titles = (pairs: any[]) =>
+      pairs.map(({ keep, discard }) => [keep.title ?? keep.mnemonic, discard.title ?? discard.mnemonic]);
+    expect(titles(queue.items)).toEqual(titles(afresh));
+  }
+  await expectPairs(2);
+  await served.api("PATCH /memories/Staging%20resets", {
+    new_mnemonic: "Lunch",
+    content: "Lunch is at noon.",
+  });
+  await expectPairs(1);
 });
 
 test("a long list is paged, and another project's memories show only when asked for", async () => {

@@ -41,7 +41,7 @@ export default defineCommand({
       using bar = progressBar();
       await embedMemories(app, (done, total) => bar.show({ step: "embedding", done, total }));
     }
-    const pairs = findDuplicates(app, { leastCosine: cosineAt(distance) });
+    const pairs = findDuplicates(app, cosineAt(distance));
     if (args.json) return printJson(pairs.map((pair) => toJson(app, pair)));
     if (pairs.length === 0) {
       const wider = distanceOf(DUPLICATE_COSINE).toFixed(2);

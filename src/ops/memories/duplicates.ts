@@ -1,10 +1,16 @@
+import type { Database } from "bun:sqlite";
+
 import type { Memory, MemoryText } from "../../base/memory";
-import { cosineOfAtLeast, differInDetail, DUPLICATE_COSINE } from "../../rank/likeness";
-import { readFact, write, writeFact } from "../../store/database";
-import { memoriesOf } from "../../store/memories";
+import { differInDetail, DUPLICATE_COSINE } from "../../rank/likeness";
+import { write } from "../../store/database";
+import { memoryByRowId } from "../../store/memories";
+import { setApart } from "../../store/memory-pairs";
 import { type App, requireWritable } from "../app";
+import { DuplicateScan, type NearPair } from "./duplicate-scan";
 import { requireMemory, visibleOwners } from "./reach";
-import { vectorsOf } from "./vectors";
+
+/** As long as one request may keep the others waiting. */
+const STEP_MS = 15;
 
 export interface DuplicatePair {
   /** The older of the two. */
@@ -15,30 +21,29 @@ export interface DuplicatePair {
   differ: boolean;
 }
 
-export interface DuplicateSearch {
-  leastCosine?: number;
-  /** Only this many of each owner's latest are compared with the rest, which bounds the time. */
-  latest?: number;
-}
+const scansByStore = new WeakMap<Database, Map<number, DuplicateScan>>();
 
 /** Each embedded memory with its nearest older one of the same owner, likest first. */
-export function findDuplicates(app: App, search: DuplicateSearch = {}): DuplicatePair[] {
-  const { leastCosine = DUPLICATE_COSINE, latest = Infinity } = search;
-  const pairs: DuplicatePair[] = [];
-  for (const ownerId of visibleOwners(app)) {
-    const all = vectorsOf(app, memoriesOf(app.db, [ownerId], ["active"]));
-    for (let newer = Math.max(1, all.length - latest); newer < all.length; newer++) {
-      const { memory: discard, vector } = all[newer]!;
-      let nearest: { keep: Memory; cosine: number } | undefined;
-      for (let older = 0; older < newer; older++) {
-        const cosine = cosineOfAtLeast(vector, all[older]!.vector, nearest?.cosine ?? leastCosine);
-        if (cosine !== undefined && !areSetApart(app, all[older]!.memory, discard))
-          nearest = { keep: all[older]!.memory, cosine };
-      }
-      if (nearest) pairs.push({ ...nearest, discard, differ: mayBeTwoFacts(nearest.keep, discard) });
-    }
-  }
-  return pairs.sort((a, b) => b.cosine - a.cosine);
+export function findDuplicates(app: App, leastCosine: number): DuplicatePair[] {
+  const scans = visibleOwners(app).map((ownerId) => new DuplicateScan(ownerId, leastCosine));
+  for (const scan of scans) scan.advance(app);
+  return likestFirst(app, scans).map((pair) => openPair(app, pair));
+}
+
+/** For a door that lives long. Each call compares some more, until no memory is `waiting`. */
+export function duplicatesSoFar(app: App): { pairs: NearPair[]; waiting: number } {
+  const kept = scansByStore.getOrInsert(app.db, new Map());
+  const scans = visibleOwners(app).map((ownerId) =>
+    kept.getOrInsert(ownerId, new DuplicateScan(ownerId, DUPLICATE_COSINE)),
+  );
+  const endMs = performance.now() + STEP_MS;
+  const waiting = scans.reduce((sum, scan) => sum + scan.advance(app, endMs), 0);
+  return { pairs: likestFirst(app, scans), waiting };
+}
+
+export function openPair(app: App, { olderRowId, newerRowId, cosine }: NearPair): DuplicatePair {
+  const [keep, discard] = [memoryByRowId(app.db, olderRowId)!, memoryByRowId(app.db, newerRowId)!];
+  return { keep, discard, cosine, differ: mayBeTwoFacts(keep, discard) };
 }
 
 export function mayBeTwoFacts(one: MemoryText, other: MemoryText): boolean {
@@ -48,17 +53,12 @@ export function mayBeTwoFacts(one: MemoryText, other: MemoryText): boolean {
 /** The two are not offered as duplicates again. */
 export function keepApart(app: App, one: string, other: string): void {
   requireWritable(app);
-  write(app.db, () => writeFact(app.db, apartFact(requireMemory(app, one), requireMemory(app, other)), ""));
+  const [oneId, otherId] = [requireMemory(app, one).id, requireMemory(app, other).id];
+  write(app.db, () => setApart(app.db, oneId, otherId));
 }
 
-/** `related` links form by themselves. Any other was made by someone who saw two memories. */
-function areSetApart(app: App, one: Memory, other: Memory): boolean {
-  const areLinked = [...one.links, ...other.links].some(
-    ({ targetId, type }) => type !== "related" && (targetId === one.id || targetId === other.id),
-  );
-  return areLinked || readFact(app.db, apartFact(one, other)) !== undefined;
-}
-
-function apartFact(one: Memory, other: Memory): string {
-  return `apart ${[one.id, other.id].sort().join(" ")}`;
+function likestFirst(app: App, scans: readonly DuplicateScan[]): NearPair[] {
+  return scans
+    .flatMap((scan) => scan.pairs(app))
+    .sort((a, b) => b.cosine - a.cosine || a.newerRowId - b.newerRowId);
 }

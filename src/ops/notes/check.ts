@@ -9,11 +9,13 @@ import { linkResolver, linksOf } from "../../markdown/links";
 import { MEMORY_INDEX, splitAtLoadLimit } from "../../markdown/memory-index";
 import { namedFiles } from "../../markdown/named-files";
 import type { App } from "../app";
+import { render } from "../injections/deliver";
 import { fileDrift } from "../injections/drift";
 import { currentHistory } from "../injections/history";
 import { findNoteFolders, noteKeeper } from "./folders";
+import { keptNotes, oncePerNotes } from "./kept";
 import { type Listing, listNotes, type Skipped } from "./listing";
-import { type LoadedNote, loadNotes } from "./load";
+import type { LoadedNote } from "./load";
 import { notesMap } from "./map";
 
 export interface Pointer {
@@ -62,17 +64,27 @@ export async function checkNotes(app: App): Promise<NotesCheck> {
   const { offer } = await notesMap(app, (await noteKeeper()).name);
   return {
     folders: listings.map((listing) => checkFolder(app, listing)),
-    mapTokens: offer ? estimateTokens(`${offer.instruction}\n${offer.text}`) : 0,
+    mapTokens: offer ? estimateTokens(render(offer)) : 0,
     skipped: [...skipped, ...listings.flatMap((listing) => listing.skipped)],
   };
 }
 
-function checkFolder(app: App, listing: Listing): FolderCheck {
-  const notes = loadNotes(listing.files, app.redact, listing.skipped);
+/** All that depends on the notes' text alone. */
+const study = oncePerNotes((notes) => {
   const resolveLink = linkResolver(notes);
-  const links = notes.flatMap((note) =>
-    linksOf(note).map((link) => ({ ...link, note, to: resolveLink(note.name, link) })),
-  );
+  return {
+    links: notes.flatMap((note) =>
+      linksOf(note).map((link) => ({ ...link, note, to: resolveLink(note.name, link) })),
+    ),
+    named: notes.flatMap((note) => namedFiles(note).map((file) => ({ ...file, note }))),
+    alike: nearDuplicates(notes),
+    tokens: notes.reduce((sum, note) => sum + estimateTokens(note.unmasked), 0),
+  };
+});
+
+function checkFolder(app: App, listing: Listing): FolderCheck {
+  const notes = keptNotes(app, listing);
+  const { links, named, alike, tokens } = study(notes);
   const inward = Map.groupBy(
     links.filter(({ note, to }) => to !== undefined && to !== note.name),
     ({ to }) => to!,
@@ -106,7 +118,7 @@ function checkFolder(app: App, listing: Listing): FolderCheck {
   return {
     path: listing.folder.path,
     notes: notes.length,
-    tokens: notes.reduce((sum, note) => sum + estimateTokens(note.unmasked), 0),
+    tokens,
     index: index && checkIndex(index),
     orphans: index
       ? notes.filter((note) => note !== index && !inward.has(note.name)).map(({ name }) => name)
@@ -114,17 +126,15 @@ function checkFolder(app: App, listing: Listing): FolderCheck {
     deadLinks: links
       .filter(({ kind, to, note, target }) => kind !== "mention" && to === undefined && !exists(note, target))
       .map(({ kind, note, line, target }) => ({ note: note.name, line, target, wiki: kind === "wiki" })),
-    missingFiles: notes.flatMap((note) =>
-      namedFiles(note).flatMap(({ path, line }) => {
-        if (exists(note, path)) return [];
-        // History also knows of a bare name, and of a folder that went as a whole.
-        const [drift] = fileDrift(app, path, note.file.modifiedAtMs);
-        if (drift ? drift.change === "changed" : !isProjectPath(app, path)) return [];
-        const renamedTo = drift?.change === "renamed" ? drift.to : undefined;
-        return [{ note: note.name, line, target: path, renamedTo }];
-      }),
-    ),
-    duplicates: nearDuplicates(notes).map((pair) => ({
+    missingFiles: named.flatMap(({ note, path, line }) => {
+      if (exists(note, path)) return [];
+      // History also knows of a bare name, and of a folder that went as a whole.
+      const [drift] = fileDrift(app, path, note.file.modifiedAtMs);
+      if (drift ? drift.change === "changed" : !isProjectPath(app, path)) return [];
+      const renamedTo = drift?.change === "renamed" ? drift.to : undefined;
+      return [{ note: note.name, line, target: path, renamedTo }];
+    }),
+    duplicates: alike.map((pair) => ({
       notes: pair.notes.map(({ name }) => name),
       likeness: Number(pair.likeness.toFixed(2)),
     })),

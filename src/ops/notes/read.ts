@@ -4,6 +4,7 @@ import type { Redacted } from "../../base/redacted";
 import { linkResolver, linksOf } from "../../markdown/links";
 import type { App } from "../app";
 import { findNoteFolders } from "./folders";
+import { keptNotes, oncePerNotes } from "./kept";
 import { listNotes, type Skipped } from "./listing";
 import { type LoadedNote, loadNotes } from "./load";
 
@@ -42,21 +43,22 @@ export async function readNote(app: App, wanted: string): Promise<NoteText> {
 }
 
 export async function noteGraph(app: App): Promise<NoteGraph> {
-  const graph: NoteGraph = { notes: [], links: [] };
-  for (const folder of (await findNoteFolders(app)).folders) {
-    const notes = loadNotes(listNotes(folder).files, app.redact, []);
-    const pathByName = new Map(notes.map(({ name, file }) => [name, file.path]));
-    const resolve = linkResolver(notes);
-    for (const note of notes) {
-      graph.notes.push(summarise(note));
-      for (const name of new Set(linksOf(note).map((link) => resolve(note.name, link)))) {
-        if (name !== undefined && name !== note.name)
-          graph.links.push({ from: note.file.path, to: pathByName.get(name)! });
-      }
-    }
-  }
-  return graph;
+  const graphs = (await findNoteFolders(app)).folders.map((folder) =>
+    graphOf(keptNotes(app, listNotes(folder))),
+  );
+  return { notes: graphs.flatMap(({ notes }) => notes), links: graphs.flatMap(({ links }) => links) };
 }
+
+const graphOf = oncePerNotes((notes): NoteGraph => {
+  const pathByName = new Map(notes.map(({ name, file }) => [name, file.path]));
+  const resolve = linkResolver(notes);
+  const links = notes.flatMap((note) =>
+    [...new Set(linksOf(note).map((link) => resolve(note.name, link)))].flatMap((name) =>
+      name === undefined || name === note.name ? [] : { from: note.file.path, to: pathByName.get(name)! },
+    ),
+  );
+  return { notes: notes.map(summarise), links };
+});
 
 function summarise({ file, name, title, description, sections }: LoadedNote): NoteSummary {
   const headings = sections.flatMap((section) => section.heading ?? []);

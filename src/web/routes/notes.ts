@@ -9,16 +9,15 @@ import { stemOf } from "../../markdown/note";
 import { render } from "../../ops/injections/deliver";
 import { checkNotes } from "../../ops/notes/check";
 import { noteKeeper } from "../../ops/notes/folders";
-import { keptNoteGraph } from "../../ops/notes/kept-graph";
 import { notesMap } from "../../ops/notes/map";
-import { type NoteSummary, readNote } from "../../ops/notes/read";
+import { noteGraph, type NoteSummary, readNote } from "../../ops/notes/read";
 import { type FindNote, renderMarkdown } from "../markdown";
 import { NoInput, Paged, pageOf, route } from "../route";
 
 export const noteRoutes = {
   "GET /notes": route(Paged.extend({ filter: z.string().default("") }), async (app, input) => {
     const wanted = nameKey(input.filter);
-    const notes = (await keptNoteGraph(app)).notes
+    const notes = (await noteGraph(app)).notes
       .filter(
         ({ name, title, description }) =>
           !wanted || nameKey([name, title, description].join(" ")).includes(wanted),
@@ -30,7 +29,7 @@ export const noteRoutes = {
   "GET /note": route(z.object({ path: z.string().min(1) }), async (app, input) => {
     const [note, { notes, links }] = await Promise.all([
       readNote(app, isAbsolute(input.path) ? normalize(input.path) : input.path),
-      keptNoteGraph(app),
+      noteGraph(app),
     ]);
     const linking = new Set(links.filter(({ to }) => to === note.path).map(({ from }) => from));
     return {

@@ -3,22 +3,22 @@ import * as z from "zod";
 import type { Memory } from "../../base/memory";
 import { acceptSuggestion, dismissSuggestion } from "../../ops/injections/settle-suggestion";
 import { openSuggestions } from "../../ops/injections/suggestions";
-import { findDuplicates, keepApart } from "../../ops/memories/duplicates";
+import { duplicatesSoFar, keepApart, openPair } from "../../ops/memories/duplicates";
 import { MergeInput } from "../../ops/memories/merge";
 import { excerptOf } from "../markdown";
-import { ById, NoInput, Paged, pageOf, route } from "../route";
+import { ById, Paged, pageOf, route } from "../route";
 
 const EXCERPT_CHARS = 600;
-/** Comparing every pair of a large project is left to `automerge`. */
-const LATEST_COMPARED = 500;
+const QUOTES_SHOWN = 3;
 
 export const reviewRoutes = {
   "GET /duplicates": route(Paged, (app, input) => {
-    const { items, total } = pageOf(findDuplicates(app, { latest: LATEST_COMPARED }), input);
-    return {
-      total,
-      items: items.map((pair) => ({ ...pair, keep: glimpse(pair.keep), discard: glimpse(pair.discard) })),
-    };
+    const { pairs, waiting } = duplicatesSoFar(app);
+    const page = pageOf(pairs, input);
+    const items = page.items
+      .map((near) => openPair(app, near))
+      .map((pair) => ({ ...pair, keep: glimpse(pair.keep), discard: glimpse(pair.discard) }));
+    return { ...page, items, waiting };
   }),
 
   "DELETE /duplicates": route(MergeInput, (app, { keep, discard }) => {
@@ -26,7 +26,17 @@ export const reviewRoutes = {
     return {};
   }),
 
-  "GET /suggestions": route(NoInput, (app) => openSuggestions(app)),
+  "GET /suggestions": route(Paged, (app, input) => {
+    const { items, total } = pageOf(openSuggestions(app), input);
+    return {
+      total,
+      items: items.map(({ quotes, ...rest }) => ({
+        ...rest,
+        sessions: quotes.length,
+        quotes: quotes.slice(0, QUOTES_SHOWN),
+      })),
+    };
+  }),
 
   "POST /suggestions/:id": route(
     ById.extend({ wording: z.string().trim().optional() }),

@@ -48,7 +48,7 @@ export default async function (sites: Site[]) {
     route("GET /tags", /topic-1/, hasMemories),
     route("GET /merge", /"keep":/, hasMemories, pair),
     route("GET /duplicates", /"total":/, hasMemories),
-    route("GET /suggestions", /^\[/, hasSessions),
+    route("GET /suggestions", /"total":/, hasSessions),
     route("GET /graph", /"nodes":\[\{/, hasMemories),
     route("GET /notes", /"items":\[\{/, hasSessions),
     route("GET /note", /"html":/, hasSessions, (site) => ({ path: firstNote(site) })),

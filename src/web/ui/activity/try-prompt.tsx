@@ -11,7 +11,7 @@ const PAUSE_MS = 300;
 
 export function TryPrompt(): VNode {
   const [prompt, setPrompt] = useState("");
-  const answer = useLoad("POST /why", prompt.trim() ? { prompt } : undefined, PAUSE_MS);
+  const answer = useLoad("POST /why", prompt.trim() ? { prompt } : undefined, { delayMs: PAUSE_MS });
   return (
     <ActivityPage>
       <label class="field">

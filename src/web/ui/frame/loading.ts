@@ -4,7 +4,8 @@ import type { Refusal } from "../../protocol";
 import { call, type Input, refusalOf, type Reply, requestProject, type RouteName } from "./api";
 import { Shared } from "./shared";
 
-export const TYPING_PAUSE_MS = 90;
+/** Waits for a pause in the typing. */
+export const WHILE_TYPING = { delayMs: 90 };
 const MOST_REMEMBERED = 40;
 
 export interface Loaded<Data> {
@@ -12,6 +13,12 @@ export interface Loaded<Data> {
   data?: Data;
   error?: Refusal;
   isLoading: boolean;
+}
+
+interface Loading<Data> {
+  delayMs?: number;
+  /** While this holds, it asks again. */
+  isPartial?(data: Data): boolean;
 }
 
 const revision = new Shared(0);
@@ -28,7 +35,7 @@ export function reload(): void {
 export function useLoad<Name extends RouteName>(
   name: Name,
   input: Input<Name> | undefined,
-  delayMs = 0,
+  { delayMs = 0, isPartial }: Loading<Reply<Name>> = {},
 ): Loaded<Reply<Name>> {
   const key = input ? JSON.stringify([name, requestProject.id, input]) : "";
   const [settled, setSettled] = useState<{ key: string; data?: Reply<Name>; error?: Refusal }>();
@@ -43,6 +50,7 @@ export function useLoad<Name extends RouteName>(
         if (remembered.size >= MOST_REMEMBERED) remembered.delete(remembered.keys().next().value!);
         remembered.set(key, data);
         if (!aborter.signal.aborted) setSettled({ key, data });
+        if (isPartial?.(data)) await load();
       } catch (error) {
         if (!aborter.signal.aborted) setSettled({ key, error: refusalOf(error) });
       }

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 
-import { TYPING_PAUSE_MS, useLoad } from "../frame/loading";
+import { useLoad, WHILE_TYPING } from "../frame/loading";
 import { Icon } from "../parts/icon";
 import { Await } from "../parts/states";
 import type { Opened } from "./memory";
@@ -17,7 +17,7 @@ export function Picker({ near, onPick }: { near: Opened; onPick: (id: string) =>
   const found = useLoad(
     "GET /search",
     { query, kinds: ["memories"], limit: OFFERED + 1, project: near.projectId },
-    TYPING_PAUSE_MS,
+    WHILE_TYPING,
   );
   return (
     <div class="stack picker">

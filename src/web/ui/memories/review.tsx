@@ -9,14 +9,16 @@ import { href } from "../frame/router";
 import { Icon } from "../parts/icon";
 import { Page, Pager, paging } from "../parts/page";
 import { Await, Empty } from "../parts/states";
-import { When } from "../parts/text";
+import { formatNumber, When } from "../parts/text";
 import { memoryTabs, NewMemoryButton } from "./list";
 
-const QUOTES_SHOWN = 3;
+/** The most repeated. Others move up as these are settled. */
+const SUGGESTIONS_SHOWN = 5;
 
 export function Review(): VNode {
-  const suggestions = useLoad("GET /suggestions", {}).data ?? [];
-  const duplicates = useLoad("GET /duplicates", paging());
+  const { items: suggestions = [], total: suggested = 0 } =
+    useLoad("GET /suggestions", { limit: SUGGESTIONS_SHOWN }).data ?? {};
+  const duplicates = useLoad("GET /duplicates", paging(), { isPartial: ({ waiting }) => waiting > 0 });
   return (
     <Page
       title="Memories"
@@ -24,43 +26,49 @@ export function Review(): VNode {
       tabs={memoryTabs()}
       actions={<NewMemoryButton />}
     >
-      {suggestions.length > 0 && <h2 class="section-title">Suggested memories</h2>}
+      {suggestions.length > 0 && <h2 class="section-title">Suggested memories · {suggested}</h2>}
       {suggestions.map((suggestion) => (
         <Suggested key={suggestion.id} suggestion={suggestion} />
       ))}
       <Await loaded={duplicates}>
-        {({ items, total }) => (
-          <>
-            {total > 0 && <h2 class="section-title">Likely duplicates · {total}</h2>}
-            {items.map((pair) => (
-              <Duplicate key={pair.discard.id} pair={pair} />
-            ))}
-            <Pager total={total} />
-            {total + suggestions.length === 0 && (
-              <Empty icon="check" title="Nothing to review">
-                <p>
-                  Come back after a few more sessions. What you keep telling your agent shows up here, and so
-                  do memories that say the same.
-                </p>
-              </Empty>
-            )}
-          </>
-        )}
+        {({ items, total, waiting }) =>
+          waiting > 0 ? (
+            <p class="remark" role="status">
+              Comparing memories: {formatNumber(waiting)} to go…
+            </p>
+          ) : (
+            <>
+              {total > 0 && <h2 class="section-title">Likely duplicates · {total}</h2>}
+              {items.map((pair) => (
+                <Duplicate key={pair.discard.id} pair={pair} />
+              ))}
+              <Pager total={total} />
+              {total + suggestions.length === 0 && (
+                <Empty icon="check" title="Nothing to review">
+                  <p>
+                    Come back after a few more sessions. What you keep telling your agent shows up here, and
+                    so do memories that say the same.
+                  </p>
+                </Empty>
+              )}
+            </>
+          )
+        }
       </Await>
     </Page>
   );
 }
 
 function Suggested({
-  suggestion: { id, text, quotes },
+  suggestion: { id, text, quotes, sessions },
 }: {
-  suggestion: Reply<"GET /suggestions">[number];
+  suggestion: Reply<"GET /suggestions">["items"][number];
 }): VNode {
   const [wording, setWording] = useState<string>();
   return (
     <section class="card" aria-label="Suggested memory">
       <header class="card-head">
-        <strong>You asked for this in {counted(quotes.length, "session")}</strong>
+        <strong>You asked for this in {counted(sessions, "session")}</strong>
         <span class="spacer" />
         <button
           class="button primary"
@@ -82,7 +90,7 @@ function Suggested({
           onInput={(event) => setWording(event.currentTarget.value)}
         />
         <ul class="quotes">
-          {quotes.slice(0, QUOTES_SHOWN).map((quote) => (
+          {quotes.map((quote) => (
             <li>
               <q>{quote.text}</q>{" "}
               <a href={href(`/sessions/${encodeURIComponent(quote.session)}`)}>

@@ -2,7 +2,7 @@ import type { ComponentChildren, VNode } from "preact";
 
 import { counted } from "../../../base/wording";
 import type { Reply } from "../frame/api";
-import { TYPING_PAUSE_MS, useLoad } from "../frame/loading";
+import { useLoad, WHILE_TYPING } from "../frame/loading";
 import { href, param } from "../frame/router";
 import { TextFilter } from "../parts/filters";
 import { Page, Pager, paging, pathTabs } from "../parts/page";
@@ -20,7 +20,7 @@ export function NotesPage({ children }: { children: ComponentChildren }): VNode 
 
 export function NoteList(): VNode {
   const filter = param("filter");
-  const notes = useLoad("GET /notes", { filter, ...paging() }, filter ? TYPING_PAUSE_MS : 0);
+  const notes = useLoad("GET /notes", { filter, ...paging() }, filter ? WHILE_TYPING : {});
   if (notes.data?.total === 0 && !notes.isLoading && !filter)
     return (
       <NotesPage>

@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 
 import type { Kind } from "../../../base/passage";
-import { TYPING_PAUSE_MS, useLoad } from "../frame/loading";
+import { useLoad, WHILE_TYPING } from "../frame/loading";
 import { hrefWith, param, setParams } from "../frame/router";
 import { ALL, useScope } from "../frame/scope";
 import { type Option, SegmentFilter, SelectFilter, tagOptions } from "../parts/filters";
@@ -106,7 +106,7 @@ function Results({ query }: { query: string }): VNode {
   const found = useLoad(
     "GET /search",
     { query, all, limit, since, until, kinds: kind && [kind], tags: tag ? [tag] : undefined },
-    TYPING_PAUSE_MS,
+    WHILE_TYPING,
   );
   const everywhere = !all && choices.length > 1 && (
     <a class="button" href={hrefWith({ project: ALL })}>
