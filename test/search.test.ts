@@ -158,6 +158,29 @@ test("until passages are embedded a search goes by words, and says so", async ()
   expect((await home.exec(["search", "idempotent"])).stderr).toBe("");
 });
 
+test("a word near in meaning counts, even before anything is embedded, and the query's own word counts for more", async () => {
+  await using home = await tempHome();
+  const [same, near, other] = ["halt", "pause", "rename"].map((verb, day) =>
+    home.transcript([{ user: `Please ${verb} the nightly export.` }], { at: `2026-03-1${day}` }),
+  );
+  await home.run("sync", "--no-embed");
+  const hits = await home.json("search", "export halt");
+  expect(hits.map((hit) => hit.session)).toEqual([same.id, near.id, other.id]);
+});
+
+test("of two like passages, the one amid talk on the subject comes first", async () => {
+  await using home = await tempHome();
+  const shared = { reply: "The limit on failed login attempts is now five." };
+  const amid = (text, at) => home.transcript([{ user: text }, shared], { at });
+  const onSubject = amid(
+    "Attackers guess passwords, so lock an account out after wrong tries.",
+    "2026-03-01",
+  );
+  amid("Paint the marketing banner green, and centre the newsletter illustration.", "2026-03-02");
+  await home.run("sync");
+  expect((await home.json("search", "limit on failed login attempts"))[0].session).toBe(onSubject.id);
+});
+
 test("a vector file that is missing, damaged or another store's is made again", async () => {
   await using home = await tempHome();
   await using stranger = await tempHome();

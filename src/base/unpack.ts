@@ -11,7 +11,7 @@ declare const KEEPSAKE_PARTS: string | undefined;
 export const PARTS_PREFIX = "parts-";
 
 /** The embedded files are grouped by what needs them together. */
-export type Part = "sqlite" | "sqlite-vec" | "onnxruntime" | "model";
+export type Part = "sqlite" | "sqlite-vec" | "onnxruntime" | "model" | "terms";
 
 const LIBRARY_EXTENSION =
   process.platform === "win32" ? "dll" : process.platform === "darwin" ? "dylib" : "so";

@@ -5,7 +5,8 @@ import { MODEL_NAME, MODEL_REVISION } from "../embed/model-id";
 import { sortVocabulary } from "../embed/tokenizer";
 import { download } from "./download";
 import { cachedFolder } from "./folders";
-import { fuseModel } from "./model-graph";
+import { fuseModel, wordVectorsOf } from "./model-graph";
+import { tableOfRelatedTerms } from "./related-terms";
 
 const PUBLISHED_SHA256 = {
   "onnx/model_quantized.onnx": "afdb6f1a0e45b715d0bb9b11772f032c399babd23bfc31fed1c170afc848bdb1",
@@ -43,4 +44,13 @@ export async function writeModel(folder: string): Promise<void> {
   await Bun.write(join(folder, "weights.bin"), weights);
   await Bun.write(join(folder, "vocabulary.txt"), sortVocabulary(vocabulary));
   await Bun.write(join(folder, "config.json"), JSON.stringify({ model_type: "custom" }));
+}
+
+/** A folder with the table of related terms, which takes seconds to make and is the same for every target. */
+export function relatedTerms(recipeId: string): Promise<string> {
+  return cachedFolder(`terms-${recipeId}`, async (folder) => {
+    const wordVectors = wordVectorsOf(readFileSync(await downloadPublished("onnx/model_quantized.onnx")));
+    const vocabulary = readFileSync(await downloadPublished("vocab.txt"), "utf8");
+    await Bun.write(join(folder, "related.txt"), tableOfRelatedTerms(vocabulary, wordVectors));
+  });
 }

@@ -44,6 +44,12 @@ export function fuseModel(
   return { graph, weights };
 }
 
+/** A row of bytes for each entry of the vocabulary. */
+export function wordVectorsOf(published: Uint8Array): Uint8Array {
+  const { initializer } = onnx.ModelProto.decode(published).graph!;
+  return initializer!.find(({ name }) => name === "embeddings.word_embeddings.weight_quantized")!.rawData!;
+}
+
 function describeNodes(source: onnx.IGraphProto): onnx.INodeProto[] {
   const nodes: onnx.INodeProto[] = [];
   const add = (opType: string, input: string[], more: onnx.INodeProto = {}): string => {

@@ -14,6 +14,9 @@ const RECIPE = [
   "parts.ts",
   "model-files.ts",
   "model-graph.ts",
+  "related-terms.ts",
+  "../rank/stem.ts",
+  "../rank/terms.ts",
   "../embed/model-id.ts",
   "../embed/tokenizer.ts",
 ];
@@ -25,13 +28,17 @@ export function gatherParts(target: Target): Promise<string> {
   return cachedFolder(`${PARTS_PREFIX}${id}`, async (folder) => {
     await copySqliteVec(target, join(folder, "sqlite-vec"));
     if (target.sqlite) await extractSqlite(target.sqlite, join(folder, "sqlite"));
+    const { relatedTerms, writeModel } = await import("./model-files");
+    cpSync(await relatedTerms(sha256(recipe.join()).slice(0, 12)), join(folder, "terms"), {
+      recursive: true,
+    });
     if (!target.onnxLibrary) return;
     // The package's other libraries serve graphics cards.
     const runtime = join(ROOT, "node_modules/onnxruntime-node/bin/napi-v6", target.os, target.cpu);
     for (const name of [target.onnxLibrary, "onnxruntime_binding.node"]) {
       cpSync(join(runtime, name), join(folder, "onnxruntime", name));
     }
-    await (await import("./model-files")).writeModel(join(folder, "model"));
+    await writeModel(join(folder, "model"));
   });
 }
 

@@ -2,6 +2,7 @@
  * BERT's WordPiece. The library's tokenizer builds maps of the whole vocabulary, which takes longer than
  * loading the model; this one bisects the sorted text of it. A test holds the two to the same output.
  */
+import { lookUp } from "./sorted-lines";
 
 const UNKNOWN = 100;
 const START = 101;
@@ -46,22 +47,9 @@ function piecesOf(vocabulary: string, word: string): number[] {
     if (id === undefined) {
       end--;
     } else {
-      ids.push(id);
+      ids.push(Number(id));
       [start, end] = [end, word.length];
     }
   }
   return ids;
-}
-
-function lookUp(vocabulary: string, piece: string): number | undefined {
-  for (let low = 0, high = vocabulary.length; low < high;) {
-    const start = vocabulary.lastIndexOf("\n", ((low + high) >> 1) - 1) + 1;
-    const space = vocabulary.indexOf(" ", start);
-    const end = vocabulary.indexOf("\n", space);
-    const found = vocabulary.slice(start, space);
-    if (found === piece) return Number(vocabulary.slice(space, end));
-    if (found < piece) low = end + 1;
-    else high = start;
-  }
-  return undefined;
 }

@@ -1,15 +1,14 @@
 /** The one ranking. Each signal is scaled to the best in this search, and the signals are summed. */
-import { isSaidAt, neighbourOf } from "./catalog";
+import { type Catalog, isSaidAt } from "./catalog";
 import { greatestPlaces } from "./greatest";
 import { closeness, type Period } from "./period";
 import type { Pool } from "./pool";
 import { ROLES } from "./roles";
+import { surroundingMeans } from "./surroundings";
 import { type PoolWords, sum, type WordScores } from "./words";
 
-const WEIGHTS = { meaning: 0.44, words: 0.18, source: 0.14, phrase: 0.1, period: 0.28 };
+const WEIGHTS = { meaning: 0.27, surroundings: 0.22, words: 0.23, source: 0.14, phrase: 0.14, period: 0.3 };
 
-/** The share of the better neighbour's own score that a passage gains. */
-const NEIGHBOUR_SHARE = 0.15;
 /** A source gains this share of what its next passages score above `GOOD_SHARE` of the best. */
 const SUPPORT_SHARE = 0.3;
 const GOOD_SHARE = 0.7;
@@ -19,13 +18,13 @@ const LEAST_COSINE = 0.2;
 /** The best cosine earns full marks only from here on. */
 const FAIR_COSINE = 0.3;
 /** The model finds a few words close to anything on their subject, so fewer terms than this count for less. */
-const FULL_TERMS = 12;
+const FULL_TERMS = 16;
 /** What a tool's text, which has no vector, earns for meaning when it holds all the query's terms. */
 const TOOL_MEANING = 0.7;
 /** A summary repeats what its session said first-hand. */
 const SUMMARY_SHARE = 0.92;
 
-/** Sources beyond the limit that may still overtake, once their neighbours and other passages count. */
+/** Sources beyond the limit that may still overtake, once their other passages count. */
 const SPARE_SOURCES = 10;
 
 const TITLE = ROLES.indexOf("title");
@@ -50,8 +49,7 @@ interface ScoredPool {
   words: PoolWords;
   /** The places of the passages that match at all. */
   matching: number[];
-  /** By place: what a passage earns by itself, and with its source, phrases and date. */
-  own: Float32Array;
+  /** By place. */
   totals: Float32Array;
   bestBySource: Float32Array;
 }
@@ -82,50 +80,66 @@ function scorePool(pool: Pool, words: PoolWords, scales: Scales, period: Period 
   );
   // A long session holds more of any query's terms than a memory can, so a shelf is judged partly by its own best.
   const sourceScale = Math.sqrt(scales.source * words.bestSource) || 1;
-  const own = new Float32Array(catalog.ids.length);
+  const { likeness, weights } = weighSaid(pool, words, scales);
+  const surroundings = surroundingMeans(catalog, likeness, weights);
   const totals = new Float32Array(catalog.ids.length);
   const bestBySource = new Float32Array(words.sources.length);
   for (let at = 0; at < matching.length; at++) {
     const place = matching[at]!;
     const source = catalog.sources[place]!;
-    own[place] = scoreOwn(pool, words, place, scales);
+    const byWords = words.passages[place]! / scales.words;
     totals[place] =
-      own[place]! +
+      (isSaidAt(catalog, place)
+        ? scoreSaid(catalog, place, likeness[place]!, byWords) + WEIGHTS.surroundings * surroundings[place]!
+        : scoreTool(words.held[place]! / scales.rarity, byWords)) +
       (WEIGHTS.source * words.sources[source]!) / sourceScale +
       WEIGHTS.phrase * words.phrases[place]! +
       (period ? WEIGHTS.period * closeness(period, catalog.atMs[place]!) : 0);
     if (totals[place]! > bestBySource[source]!) bestBySource[source] = totals[place]!;
   }
-  return { pool, words, matching, own, totals, bestBySource };
+  return { pool, words, matching, totals, bestBySource };
 }
 
-function scoreOwn({ catalog, meaning }: Pool, words: PoolWords, place: number, scales: Scales): number {
-  const byWords = words.passages[place]! / scales.words;
-  if (!isSaidAt(catalog, place)) {
-    const completeness = (words.held[place]! / scales.rarity) ** 2;
-    return WEIGHTS.meaning * TOOL_MEANING * completeness + (WEIGHTS.words * byWords * (1 + completeness)) / 2;
+/** By place: how like the query a passage is, by its words where it has no vector, and how much it says. */
+function weighSaid(
+  { catalog, open, meaning }: Pool,
+  words: PoolWords,
+  scales: Scales,
+): { likeness: Float32Array; weights: Float32Array } {
+  const likeness = new Float32Array(open.length);
+  const weights = new Float32Array(open.length);
+  for (let place = 0; place < open.length; place++) {
+    if (!open[place] || !isSaidAt(catalog, place)) continue;
+    const cosine = meaning ? meaning.cosines[place]! : Number.NaN;
+    likeness[place] = Number.isNaN(cosine)
+      ? words.passages[place]! / scales.words
+      : Math.max(0, cosine) / scales.cosine;
+    weights[place] = Math.min(1, (catalog.termCounts[place]! + 1) / (2 * FULL_TERMS));
   }
+  return { likeness, weights };
+}
+
+function scoreSaid(catalog: Catalog, place: number, likeness: number, byWords: number): number {
   const role = catalog.roles[place];
-  const cosine = meaning ? meaning.cosines[place]! : Number.NaN;
-  const byMeaning = Number.isNaN(cosine) ? byWords : Math.max(0, cosine) / scales.cosine;
   const fullness = role === TITLE ? 1 : Math.min(1, (1 + catalog.termCounts[place]! / FULL_TERMS) / 2);
   return (
-    (WEIGHTS.meaning * byMeaning * fullness + WEIGHTS.words * byWords) *
-    (role === SUMMARY ? SUMMARY_SHARE : 1)
+    (WEIGHTS.meaning * likeness * fullness + WEIGHTS.words * byWords) * (role === SUMMARY ? SUMMARY_SHARE : 1)
+  );
+}
+
+function scoreTool(heldShare: number, byWords: number): number {
+  const completeness = heldShare ** 2;
+  return (
+    (WEIGHTS.meaning + WEIGHTS.surroundings) * TOOL_MEANING * completeness +
+    (WEIGHTS.words * byWords * (1 + completeness)) / 2
   );
 }
 
 /** Best first. */
-function candidatesOf({ pool, words, matching, own, totals }: ScoredPool, cutoff: number): Candidate[] {
-  const { catalog } = pool;
+function candidatesOf({ pool, words, matching, totals }: ScoredPool, cutoff: number): Candidate[] {
   return matching
     .filter((place) => totals[place]! >= cutoff)
-    .map((place) => {
-      const beside = isSaidAt(catalog, place)
-        ? Math.max(own[neighbourOf(catalog, place, -1)] ?? 0, own[neighbourOf(catalog, place, 1)] ?? 0)
-        : own[place]! / 2;
-      return { pool, words, place, score: totals[place]! + NEIGHBOUR_SHARE * beside };
-    })
+    .map((place) => ({ pool, words, place, score: totals[place]! }))
     .sort(byScore);
 }
 

@@ -10,8 +10,8 @@ export interface Pool {
   catalog: Catalog;
   /** 1 for a passage that passes the filters. The others count for nothing, not even in statistics. */
   open: Uint8Array;
-  /** For each term of the query, everywhere it stands, rising: passage id × `POSITIONS` + position. */
-  postings: number[][];
+  /** Everywhere that a term stands, rising: passage id × `POSITIONS` + position. */
+  postingsOf(term: string): number[];
   /** Absent in a search by words alone. */
   meaning?: Meaning;
 }

@@ -7,6 +7,13 @@ export interface Query {
   terms: string[];
   /** Terms that follow one another, by their places in `terms`. */
   pairs: [first: number, second: number][];
+  /** For each term, others that may stand in for it. */
+  relatives: Relative[][];
+}
+
+export interface Relative {
+  term: string;
+  cosine: number;
 }
 
 /** Of a long paste, the ends are where people say what they want. The rest would only cost time. */
@@ -15,11 +22,15 @@ export function boundQuery(query: string): string {
   return `${query.slice(0, (QUERY_CHARS * 2) / 3)}\n${query.slice(1 - QUERY_CHARS / 3)}`.toWellFormed();
 }
 
-export function parseQuery(text: string): Query {
+export function parseQuery(text: string, relativesOf: (term: string) => Relative[] = () => []): Query {
   const sequence = termsOf(text);
   const terms = [...new Set(sequence)];
   const places = sequence.map((term) => terms.indexOf(term));
-  return { terms, pairs: places.slice(1).map((place, at) => [places[at]!, place]) };
+  return {
+    terms,
+    pairs: places.slice(1).map((place, at) => [places[at]!, place]),
+    relatives: terms.map((term) => relativesOf(term).filter((one) => !terms.includes(one.term))),
+  };
 }
 
 /** Where a text has the query's terms, as ranges that do not overlap. */

@@ -9,7 +9,7 @@ export interface Signs {
 }
 
 /** An estimate counts for less than an exact cosine, so that its error lifts no passage far. */
-const TRUST = 0.7;
+const TRUST = 0.8;
 
 /** For each byte of the signs and each value that it may have, what it adds to the cosine with `vector`. */
 export function signTable(vector: Float32Array): Float32Array {

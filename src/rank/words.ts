@@ -15,6 +15,10 @@ const SOURCE: Bm25 = { k1: 1.2, b: 1 };
 /** What a term in a tool's text counts for in its source. */
 const TOOL_SHARE = 0.3;
 
+/** A relative counts for this many times its cosine, up to a bound. */
+const RELATIVE_SHARE = 1.25;
+const MOST_RELATIVE_SHARE = 0.85;
+
 /** How a pool matches the query's terms. */
 export interface PoolWords {
   /** These three go by place. */
@@ -76,23 +80,40 @@ export function scoreWords(pools: readonly Pool[], query: Query): WordScores {
     phrases: new Float32Array(open.length),
     sources: new Float32Array(catalog.sourceNumbers.size),
   }));
+  const postings = pools.map((pool) => query.terms.map((term) => pool.postingsOf(term)));
   const terms = query.terms.map((_, term): TermStatistics => {
-    const found = pools.map((pool) => findOccurrences(pool, pool.postings[term]!));
-    const inPassages = sum(found, ({ places }) => places.length);
-    const inSources = sum(found, ({ sources }) => sources.length);
+    const own = pools.map((pool, at) => findOccurrences(pool, postings[at]![term]!));
+    const inPassages = countIn(own, "places");
+    const inSources = countIn(own, "sources");
     const rarity = rarityOf(inPassages, passageCount);
-    found.forEach((occurrences, at) => {
-      scored[at]!.places.push(occurrences.places);
-      addToPassages(scored[at]!, pools[at]!, occurrences, rarity, averageLength);
-      addToSources(scored[at]!, sizes[at]!, occurrences, rarityOf(inSources, sourceCount));
-    });
+    own.forEach(({ places }, at) => noteHolders(scored[at]!, places, rarity));
+
+    const relatives = query.relatives[term]!.map(({ term: relative, cosine }) => ({
+      share: Math.min(MOST_RELATIVE_SHARE, RELATIVE_SHARE * cosine),
+      found: pools.map((pool) => findOccurrences(pool, pool.postingsOf(relative))),
+    }));
+    const earned = scored.map(({ passages, sources }) => ({
+      passages: new Float32Array(passages.length),
+      sources: new Float32Array(sources.length),
+    }));
+    for (const { share, found } of [{ share: 1, found: own }, ...relatives]) {
+      // A relative tells no more than the term that it stands in for.
+      const ofPassages = share * rarityOf(Math.max(inPassages, countIn(found, "places")), passageCount);
+      const ofSources = share * rarityOf(Math.max(inSources, countIn(found, "sources")), sourceCount);
+      found.forEach((occurrences, at) => {
+        addToPassages(scored[at]!, earned[at]!.passages, pools[at]!, occurrences, ofPassages, averageLength);
+        addToSources(scored[at]!, earned[at]!.sources, sizes[at]!, occurrences, ofSources);
+      });
+    }
     return { rarity, passageCount: inPassages, sourceCount: inSources };
   });
 
   const weights = query.pairs.map(([first, second]) => Math.min(terms[first]!.rarity, terms[second]!.rarity));
   const totalWeight = sum(weights, (weight) => weight);
-  query.pairs.forEach((pair, index) => {
-    pools.forEach((pool, at) => addPhrase(scored[at]!, pool, pair, weights[index]! / totalWeight));
+  query.pairs.forEach(([first, second], index) => {
+    postings.forEach((lists, at) =>
+      addPhrase(scored[at]!, pools[at]!, lists[first]!, lists[second]!, weights[index]! / totalWeight),
+    );
   });
   return { pools: scored, passageCount, sourceCount, terms };
 }
@@ -139,19 +160,34 @@ function findOccurrences({ catalog, open }: Pool, postings: readonly number[]): 
   return found;
 }
 
+function countIn(found: readonly Occurrences[], unit: "places" | "sources"): number {
+  return sum(found, (occurrences) => occurrences[unit].length);
+}
+
+function noteHolders(scores: PoolWords, places: number[], rarity: number): void {
+  scores.places.push(places);
+  for (let at = 0; at < places.length; at++) {
+    if (scores.held[places[at]!] === 0) scores.matching.push(places[at]!);
+    scores.held[places[at]!]! += rarity;
+  }
+}
+
+/** Of a term and its relatives only the best counts, so `earned` keeps what each passage has of them so far. */
 function addToPassages(
   scores: PoolWords,
+  earned: Float32Array,
   { catalog }: Pool,
   { places, counts }: Occurrences,
   rarity: number,
   averageLength: number,
 ): void {
-  const { passages, held } = scores;
+  const { passages } = scores;
   for (let at = 0; at < places.length; at++) {
     const place = places[at]!;
-    if (held[place] === 0) scores.matching.push(place);
-    passages[place]! += rarity * saturate(counts[at]!, catalog.termCounts[place]! / averageLength, PASSAGE);
-    held[place]! += rarity;
+    const score = rarity * saturate(counts[at]!, catalog.termCounts[place]! / averageLength, PASSAGE);
+    if (score <= earned[place]!) continue;
+    passages[place]! += score - earned[place]!;
+    earned[place] = score;
     if (passages[place]! > scores.bestPassage) scores.bestPassage = passages[place]!;
   }
 }
@@ -159,6 +195,7 @@ function addToPassages(
 /** A source's length is set against those on its own shelf, because a session is far longer than a memory. */
 function addToSources(
   scores: PoolWords,
+  earned: Float32Array,
   sizes: Sizes,
   { sources, countsBySource }: Occurrences,
   rarity: number,
@@ -166,7 +203,10 @@ function addToSources(
   const averageLength = sizes.termCount / sizes.sourceCount;
   for (const source of sources) {
     const length = sizes.sourceLengths[source]! / averageLength;
-    scores.sources[source]! += rarity * saturate(countsBySource[source]!, length, SOURCE);
+    const score = rarity * saturate(countsBySource[source]!, length, SOURCE);
+    if (score <= earned[source]!) continue;
+    scores.sources[source]! += score - earned[source]!;
+    earned[source] = score;
     if (scores.sources[source]! > scores.bestSource) scores.bestSource = scores.sources[source]!;
   }
 }
@@ -174,11 +214,10 @@ function addToSources(
 function addPhrase(
   { phrases }: PoolWords,
   pool: Pool,
-  [first, second]: [number, number],
+  firsts: readonly number[],
+  seconds: readonly number[],
   share: number,
 ): void {
-  const firsts = pool.postings[first]!;
-  const seconds = pool.postings[second]!;
   let lastId = 0;
   for (let at = 0, next = 0; at < firsts.length && next < seconds.length; at++) {
     while (next < seconds.length - 1 && seconds[next]! <= firsts[at]!) next++;

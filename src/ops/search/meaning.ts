@@ -14,8 +14,8 @@ import type { App } from "../app";
 import { embedPassages, withVectors } from "./embed-pending";
 
 /** How many passages of a shelf get their exact cosine: the nearest by estimate, and the best by words. */
-const EXACT_NEAREST = 80;
-const EXACT_BY_WORDS = 40;
+const EXACT_NEAREST = 120;
+const EXACT_BY_WORDS = 60;
 
 /** An edit makes all of a note's passages new. This many take the model about a second. */
 const EDIT_PASSAGES = 160;

@@ -1,4 +1,5 @@
 import type { FindRequest, Found, Match } from "../../base/passage";
+import { relativesOf } from "../../embed/related-terms";
 import { isSaidAt, neighbourOf } from "../../rank/catalog";
 import { evidenceOf } from "../../rank/evidence";
 import { type Candidate, fuse } from "../../rank/fuse";
@@ -18,17 +19,17 @@ const EVIDENCE_PASSAGES = 3;
 /** Ranks in this process: by meaning too where `app.embed` gives a vector, and else by words alone. */
 export async function rankPassages(app: App, request: FindRequest): Promise<Found> {
   const text = boundQuery(request.query);
-  const query = parseQuery(text);
+  // The gate was fitted on the prompt's own words, and relatives would double the time of a long one.
+  const query = parseQuery(text, request.withEvidence ? undefined : relativesOf);
   const pools = request.shelves.flatMap((shelf): Pool[] => {
     const catalog = readCatalog(app.db, shelfKey(shelf));
     const open = openPlaces(shelf, catalog, request);
-    return open.includes(1) ? [{ shelf, catalog, open, postings: [] }] : [];
+    const postingsOf = (term: string): number[] => readPostings(app.db, shelfKey(shelf), catalog, term);
+    return open.includes(1) ? [{ shelf, catalog, open, postingsOf }] : [];
   });
   if (pools.length === 0) return { matches: [], meaning: "all" };
 
   const embedding = app.embed(text);
-  for (const pool of pools)
-    pool.postings = query.terms.map((term) => readPostings(app.db, shelfKey(pool.shelf), pool.catalog, term));
   const words = scoreWords(pools, query);
   const vector = await embedding;
   const meaning = vector
