@@ -1,9 +1,15 @@
+import { Database } from "bun:sqlite";
 import { expect, test } from "bun:test";
+import { once } from "node:events";
 import { existsSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
+import { connect } from "node:net";
 import { getPriority } from "node:os";
 import { dirname, join } from "node:path";
+import { createInterface } from "node:readline";
 
+import { filesystemId } from "../src/base/files";
 import { ROOT } from "../src/build/folders";
+import { sourceFingerprint } from "../src/build/npm/fingerprint.mjs";
 import { PARAPHRASE, writeHistory } from "./release/smoke";
 import { type Home, tempHome } from "./support/home";
 import { until } from "./support/until";
@@ -127,4 +133,82 @@ test("requests that make no sense do not end the worker", async () => {
     expect(await promise).toBe("{}\n");
   }
   expect(record(home)?.pid).toBe(pid);
+});
+
+test("a hook that the worker answers keeps its own environment and parent", async () => {
+  await using home = await tempHome({ worker: true });
+  await started(home);
+  await until(async () => (await home.json("status")).worker);
+  const stop = async (env: Env) => {
+    const transcript = home.transcript([{ user: "Why is the export slow?" }, { reply: "It sorts twice." }]);
+    await home.hook("Stop", transcript.payload, { env });
+    return home.query("SELECT pid, last_turn_id > 0 AS stored FROM sessions WHERE id = ?", transcript.id);
+  };
+  expect(await stop({ KEEPSAKE: "off" })).toEqual([]);
+  expect(await stop({})).toEqual([{ pid: process.pid, stored: 1 }]);
+
+  const elsewhere = home.folder("other-config");
+  const notes = join(elsewhere, "projects", home.project.replace(/[^A-Za-z0-9]/g, "-"), "memory");
+  home.write(join(notes, "voice.md"), "## Latency settings\n");
+  const map = (env: Env) => home.hook("SessionStart", { source: "startup" }, { env, map: true });
+  expect((await map({ CLAUDE_CONFIG_DIR: elsewhere })).context).toContain("Latency settings");
+  expect((await map({})).context).toBe("");
+});
+
+test("the worker answers a hook, unless that has stopped waiting or sees other files", async () => {
+  await using home = await tempHome({ worker: true });
+  await home.finishSession([
+    { user: "Move the export to a queue" },
+    { edit: "a.ts" },
+    { reply: "It is moved." },
+  ]);
+  const { address } = await started(home);
+  const hand = async (changes: object) => {
+    const event = { hook_event_name: "SessionStart", session_id: crypto.randomUUID(), cwd: home.project };
+    const call = {
+      agentName: "claude-code",
+      payload: JSON.stringify(event),
+      startedAtMs: Date.now(),
+      parentPid: 1,
+    };
+    const seen = {
+      env: home.env,
+      cwd: home.project,
+      filesystem: filesystemId(),
+      takeByMs: Date.now() + 60_000,
+    };
+    const request = {
+      build: sourceFingerprint(ROOT),
+      method: "hook",
+      input: { ...call, ...seen, ...changes },
+    };
+    const socket = connect(address);
+    socket.write(`${JSON.stringify(request)}\n`);
+    const [line] = await once(createInterface(socket), "line");
+    socket.destroy();
+    return JSON.parse(line).output;
+  };
+  expect(await hand({})).toContain("Move the export to a queue");
+  expect(await hand({ takeByMs: Date.now() - 1 })).toBeNull();
+  expect(await hand({ filesystem: "a container's" })).toBeNull();
+  expect(await hand({ cwd: join(home.path, "deleted") })).toBeNull();
+});
+
+test("a hook that the worker has begun is waited for, and speaks once", async () => {
+  await using home = await tempHome({ worker: true });
+  await home.finishSession([
+    { user: "Move the export to a queue" },
+    { edit: "a.ts" },
+    { reply: "It is moved." },
+  ]);
+  await started(home);
+  await until(async () => (await home.json("status")).worker?.catchingUp === false);
+  using db = new Database(join(home.store, "keepsake.db"));
+  db.run("PRAGMA busy_timeout = 10000; BEGIN IMMEDIATE");
+  const session_id = crypto.randomUUID();
+  const starting = home.hook("SessionStart", { source: "startup", session_id });
+  await Bun.sleep(500);
+  db.run("COMMIT");
+  expect((await starting).context).toContain("Move the export to a queue");
+  expect(home.query("SELECT kind FROM injections WHERE session_id = ?", session_id)).toHaveLength(1);
 });

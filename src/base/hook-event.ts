@@ -35,3 +35,14 @@ export interface HookReply {
   /** One short line for the user. */
   message?: string;
 }
+
+/** One run of a hook, before anything of it is understood. */
+export interface HookCall {
+  agentName: string;
+  /** The map has a hook of its own, which runs beside the other. */
+  isMap: boolean;
+  /** Absent when it could not be read. */
+  payload: string | undefined;
+  startedAtMs: number;
+  parentPid: number;
+}

@@ -35,16 +35,7 @@ function findAbove(fileName: string, cwd: string): string[] {
 /** Throws where a mistake could weaken privacy, so that nothing is stored until it is mended. */
 export function loadSettings(cwd: string): LoadedSettings {
   const settingsProblems: string[] = [];
-  const defaults = Object.fromEntries(Object.entries(KEY_RULES).map(([key, rule]) => [key, rule.fallback]));
-  const userPath = userSettingsPath();
-  const userSettings = {
-    ...defaults,
-    ...(existsSync(userPath) ? readSettingsFile(userPath, "user", settingsProblems) : {}),
-  } as Settings;
-  userSettings.database &&= resolve(dirname(userPath), expandHome(userSettings.database));
-  userSettings["notes.folders"] = userSettings["notes.folders"].map(expandHome);
-  userSettings["privacy.exclude"] = userSettings["privacy.exclude"].map(expandHome);
-
+  const userSettings = loadUserSettings(settingsProblems);
   const [nearPath = findNearest(TRIVIA_SETTINGS_FILE, cwd), ...farPaths] = findAbove(SETTINGS_FILE, cwd);
   const near: Partial<Settings> = nearPath ? readSettingsFile(nearPath, "repository", settingsProblems) : {};
   near["notes.folders"] &&= near["notes.folders"].map((folder) => resolve(dirname(nearPath!), folder));
@@ -58,4 +49,18 @@ export function loadSettings(cwd: string): LoadedSettings {
     settings[key] = Array.isArray(own) ? [...own, ...(value as string[])] : value;
   }
   return { settings: settings as unknown as Settings, userSettings, settingsProblems };
+}
+
+/** Adds the mistakes that it passes over to `settingsProblems`. */
+export function loadUserSettings(settingsProblems: string[]): Settings {
+  const defaults = Object.fromEntries(Object.entries(KEY_RULES).map(([key, rule]) => [key, rule.fallback]));
+  const userPath = userSettingsPath();
+  const userSettings = {
+    ...defaults,
+    ...(existsSync(userPath) ? readSettingsFile(userPath, "user", settingsProblems) : {}),
+  } as Settings;
+  userSettings.database &&= resolve(dirname(userPath), expandHome(userSettings.database));
+  userSettings["notes.folders"] = userSettings["notes.folders"].map(expandHome);
+  userSettings["privacy.exclude"] = userSettings["privacy.exclude"].map(expandHome);
+  return userSettings;
 }

@@ -13,7 +13,7 @@ export type ThreadReply = { vector: Float32Array } | { failure: string };
 Bun.unsafe.setJITPolicy(1);
 
 addEventListener("message", async ({ data }: MessageEvent<ThreadRequest>) => {
-  const reply: ThreadReply = await embedHere(data.paths, data.text).then(
+  const reply: ThreadReply = await embedHere(data.paths, data.text, "lasting").then(
     (vector) => ({ vector }),
     (error: unknown) => ({ failure: errorMessage(error) }),
   );

@@ -5,7 +5,7 @@ import { errorMessage } from "../base/errors";
 import type { Embedder } from "../base/passage";
 import type { Paths } from "../base/paths";
 import { embeddedPath, unpack } from "../base/unpack";
-import type { Model } from "./model";
+import type { Model, ModelUse } from "./model";
 
 declare global {
   /** Where the bundled onnxruntime-node finds its addon; see `build/bundle-plugin.ts`. */
@@ -15,12 +15,12 @@ declare global {
 let model: Promise<Model> | undefined;
 
 /** Loads the model on first use, once a thread. */
-export function modelEmbedder(paths: Paths): Embedder {
-  return orWordsAlone((text) => embedHere(paths, text));
+export function modelEmbedder(paths: Paths, use?: ModelUse): Embedder {
+  return orWordsAlone((text) => embedHere(paths, text, use));
 }
 
-export async function embedHere(paths: Paths, text: string): Promise<Float32Array> {
-  model ??= load(paths);
+export async function embedHere(paths: Paths, text: string, use: ModelUse = "brief"): Promise<Float32Array> {
+  model ??= load(paths, use);
   return (await model)(text);
 }
 
@@ -37,7 +37,7 @@ export function orWordsAlone(embed: Model): Embedder {
     });
 }
 
-async function load(paths: Paths): Promise<Model> {
+async function load(paths: Paths, use: ModelUse): Promise<Model> {
   if (!existsSync(embeddedPath("onnxruntime"))) {
     throw new Error(`there is no ONNX runtime for ${process.platform} on ${process.arch}.`);
   }
@@ -45,5 +45,5 @@ async function load(paths: Paths): Promise<Model> {
   disableTelemetry();
   globalThis.onnxAddonPath = join(unpack(paths, "onnxruntime"), "onnxruntime_binding.node");
   const { loadModel } = await import("./model");
-  return loadModel(unpack(paths, "model"));
+  return loadModel(unpack(paths, "model"), use);
 }

@@ -9,6 +9,9 @@ import { tokenize } from "./tokenizer";
 
 export type Model = (text: string) => Promise<Float32Array>;
 
+/** Whether a process is known to have many texts coming. */
+export type ModelUse = "brief" | "lasting";
+
 /** Enough for `MAX_TOKENS` of any ordinary text, and a bound on the time that the tokenizer takes. */
 const MAX_CHARS = MAX_TOKENS * 16;
 
@@ -18,14 +21,15 @@ const RUNS_BEFORE_PACKING = 2;
 env.allowRemoteModels = false;
 env.useFSCache = false;
 
-export function loadModel(folder: string): Model {
+export function loadModel(folder: string, use: ModelUse): Model {
   const vocabulary = readFileSync(join(folder, "vocabulary.txt"), "utf8");
+  const packAtRun = use === "lasting" ? 0 : RUNS_BEFORE_PACKING;
   let session: Promise<PreTrainedModel>;
   let runs = 0;
 
   // One text a run: the 8-bit model scales over a whole batch, so batching would change the vectors.
   return async (text) => {
-    if (runs === 0 || runs === RUNS_BEFORE_PACKING) session = openSession(folder, { packed: runs > 0 });
+    if (runs === 0 || runs === packAtRun) session = openSession(folder, { packed: runs === packAtRun });
     runs++;
     const ids = tokenize(vocabulary, text.slice(0, MAX_CHARS), MAX_TOKENS);
     const inputs = { input_ids: row(ids), position_ids: row([...ids.keys()]) };

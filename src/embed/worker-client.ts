@@ -1,3 +1,5 @@
+import { filesystemId } from "../base/files";
+import type { HookCall } from "../base/hook-event";
 import type { Paths } from "../base/paths";
 import { BUILD } from "../base/version";
 import { messageReceiver, messageSender } from "./message";
@@ -5,6 +7,11 @@ import { readWorkerRecord, workerAddress } from "./worker-address";
 import type { WorkerInput, WorkerMethod, WorkerOutput, WorkerReply, WorkerRequest } from "./worker-protocol";
 
 const WAKE_WAIT_MS = 25;
+/** How long a hook waits for the worker to begin, and then to finish. */
+export const HOOK_WAIT_MS = 150;
+const BEGUN_WAIT_MS = 2000;
+/** For the worker's word that it has begun to reach the hook. */
+const HOOK_MARGIN_MS = 25;
 const STOP_WAIT_MS = 3000;
 
 export type AskWorker = <Method extends WorkerMethod>(
@@ -21,6 +28,13 @@ export async function askWorker<Method extends WorkerMethod>(
 ): Promise<WorkerOutput<Method> | undefined> {
   const reply = await exchange(paths, { build: BUILD, method, input }, waitMs).catch(() => undefined);
   return typeof reply === "object" ? reply.output : undefined;
+}
+
+/** Has the worker answer a hook. Null when it declines, and nothing when it does not answer. */
+export function handOver(paths: Paths, call: HookCall): Promise<string | null | undefined> {
+  const takeByMs = Date.now() + HOOK_WAIT_MS - HOOK_MARGIN_MS;
+  const hook = { ...call, env: process.env, cwd: process.cwd(), filesystem: filesystemId(), takeByMs };
+  return askWorker(paths, "hook", hook, HOOK_WAIT_MS);
 }
 
 /** Has the worker catch up, and starts one if none answers. It does not wait for the work. */
@@ -72,7 +86,7 @@ async function exchange<Method extends WorkerMethod>(
   const unix = workerAddress(paths);
   if (!unix) return "absent";
   const { promise, resolve } = Promise.withResolvers<string>();
-  const timer = setTimeout(resolve, waitMs, "silent");
+  let timer = setTimeout(resolve, waitMs, "silent");
   const send = messageSender(request);
   const receive = messageReceiver();
   const absent = (): void => resolve("absent");
@@ -83,7 +97,9 @@ async function exchange<Method extends WorkerMethod>(
       drain: send,
       data(_socket, piece) {
         const line = receive(piece);
-        if (line) resolve(line);
+        if (line) return resolve(line);
+        clearTimeout(timer);
+        timer = setTimeout(resolve, BEGUN_WAIT_MS, "silent");
       },
       close: absent,
       error: absent,

@@ -1,5 +1,6 @@
-/** A connection carries one request and one reply, each a line of JSON. */
+/** A connection carries one request and one reply, each a line of JSON. A space ahead of the reply says that the work has begun. */
 import type { Gathered, GatherRequest } from "../base/hit";
+import type { HookCall } from "../base/hook-event";
 import type { RecallRequest, Verdict } from "../base/offer";
 import type { FindRequest, Found } from "../base/passage";
 
@@ -11,8 +12,19 @@ export interface WorkerStatus {
   catchingUp: boolean;
 }
 
+/** A hook's call, with what the worker needs to act as that process would. */
+export interface HandedHook extends HookCall {
+  env: NodeJS.ProcessEnv;
+  cwd: string;
+  filesystem: string;
+  /** Soon after this the hook does the work itself. */
+  takeByMs: number;
+}
+
 /** Everything that the worker can be asked. Each row has its handler in `worker/handlers.ts`. */
 export interface WorkerMethods {
+  /** What the hook is to print; null when the worker leaves the work to it. */
+  hook: { input: HandedHook; output: string | null };
   find: { input: FindRequest; output: Found };
   /** The finished hits of a search. */
   gather: { input: GatherRequest; output: Gathered };

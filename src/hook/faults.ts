@@ -18,10 +18,10 @@ import { READ_LOCK, tryLock } from "../store/lock";
  * Whether a hook only gave way to our own writers, which is no fault: catch up stores what it left. While
  * another program holds the lock nothing is written, and a catch up that waits in vain tells of it itself.
  */
-export function gaveWay(error: unknown, paths: Paths = resolvePaths()): boolean {
+export function gaveWay(error: unknown, sinceMs: number, paths: Paths = resolvePaths()): boolean {
   if (!isBusy(error)) return false;
   const log = statSync(`${paths.database}-wal`, { throwIfNoEntry: false });
-  if (log?.size && log.mtimeMs > performance.timeOrigin) return true;
+  if (log?.size && log.mtimeMs > sinceMs) return true;
   using free = tryLock(paths, READ_LOCK);
   return !free;
 }

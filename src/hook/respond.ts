@@ -1,8 +1,7 @@
 /** What each event leads to. A step that fails is noted, and the others still run. */
 import type { Agent, Hooks } from "../agents/agent";
 import { isBusy } from "../base/errors";
-import type { HookEvent } from "../base/hook-event";
-import { wakeWorker } from "../embed/worker-client";
+import type { HookCall, HookEvent } from "../base/hook-event";
 import type { App } from "../ops/app";
 import { admit, deliver, type Delivery, NOTHING, type Occasion } from "../ops/injections/deliver";
 import { propose } from "../ops/injections/propose";
@@ -11,25 +10,25 @@ import { activeHold } from "../ops/privacy/holds";
 import { followSession } from "../ops/sessions/follow";
 import { watchCapture } from "../ops/setup/watch-capture";
 import { refreshTeam } from "../ops/team/refresh";
-import { stopWaiting } from "../store/hook-connection";
+import { waitForLocks } from "../store/hook-connection";
 
 const PAUSED = "paused here, so nothing is being stored. `keepsake unpause` ends it.";
 
-export interface Call {
+export interface Call extends HookCall {
   app: App;
   agent: Agent;
   hooks: Hooks;
   event: HookEvent;
   /** Of the payload. */
   hash: string;
-  isMap: boolean;
+  wake(app: App): unknown;
   errors: unknown[];
 }
 
 export async function respond(call: Call): Promise<Delivery> {
   const { app, agent, event, isMap } = call;
   const ofSession = !isMap && event.kind !== "file-read" && event.kind !== "command-failed";
-  if (ofSession) await attempt(call, () => followSession(app, agent, event));
+  if (ofSession) await attempt(call, () => followSession(app, agent, event, call.parentPid));
   if (app.mode === "off") return NOTHING;
   const hold = activeHold(app);
   if (hold?.reason === "exclude") return NOTHING;
@@ -45,8 +44,7 @@ export async function respond(call: Call): Promise<Delivery> {
   }
   if (ofSession && event.kind === "start" && hold?.reason === "pause") notices.push(PAUSED);
   const delivery = event.kind === "stop" || event.kind === "end" ? NOTHING : await inject(call, notices);
-  if (ofSession && app.mode === "on" && event.kind !== "prompt")
-    await attempt(call, () => wakeWorker(app.paths));
+  if (ofSession && app.mode === "on" && event.kind !== "prompt") await attempt(call, () => call.wake(app));
   return delivery;
 }
 
@@ -59,9 +57,9 @@ async function capture({ app, agent, event }: Call): Promise<void> {
 }
 
 /** Tells of a file that cannot be used when it appears, and again as each session starts. */
-async function followTeam({ app, event }: Call): Promise<string[]> {
+async function followTeam({ app, event, wake }: Call): Promise<string[]> {
   const { changed = false, problems = [] } = refreshTeam(app, true) ?? {};
-  if (changed && event.kind === "prompt") await wakeWorker(app.paths);
+  if (changed && event.kind === "prompt") await wake(app);
   if (problems.length === 0 || !(changed || event.kind === "start")) return [];
   return [(await import("../ops/team/problems")).noticeOf(problems)];
 }
@@ -72,7 +70,7 @@ async function inject(call: Call, notices: string[]): Promise<Delivery> {
     sessionId: event.sessionId,
     subagentId: event.subagentId,
     event: call.hash,
-    atMs: Math.round(performance.timeOrigin),
+    atMs: call.startedAtMs,
     isMap,
     resets:
       event.kind === "start"
@@ -91,7 +89,8 @@ async function attempt<Result>(call: Call, step: () => Result): Promise<Awaited<
     return await step();
   } catch (error) {
     call.errors.push(error);
-    if (isBusy(error)) stopWaiting(call.app.db);
+    // After one wait for the lock has run out, a hook's other writes fail at once.
+    if (isBusy(error)) waitForLocks(call.app.db, 0);
     return undefined;
   }
 }

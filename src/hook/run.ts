@@ -1,46 +1,25 @@
 /** The door for agents' hooks. Whatever goes wrong, it prints a valid reply or none, and exits 0. */
-import { existsSync } from "node:fs";
-
-import type { Hooks } from "../agents/agent";
-import { loadAgent } from "../agents/registry";
-import { plain } from "../base/fence";
-import type { HookEvent } from "../base/hook-event";
-import { type App, openApp } from "../ops/app";
-import { type Delivery, NOTHING } from "../ops/injections/deliver";
-import { parsePayload } from "./payload";
-import { respond } from "./respond";
-
-const BUSY_TIMEOUT_MS = 1000;
-const WORKER_WAIT_MS = 150;
+import type { HookCall } from "../base/hook-event";
+import { resolvePaths } from "../base/paths";
+import { loadUserSettings } from "../base/settings";
+import { handOver, HOOK_WAIT_MS } from "../embed/worker-client";
 
 export async function runHook(
   [agentName = "", entry]: string[],
   input: Promise<string | undefined>,
 ): Promise<void> {
-  const errors: unknown[] = [];
-  let delivery = NOTHING;
-  let app: App | undefined;
-  let hooks: Hooks | undefined;
-  let event: HookEvent | undefined;
   try {
-    const agent = await loadAgent(agentName);
-    hooks = await agent.hooks();
-    const text = await input;
-    event = hooks.parse(parsePayload(text));
-    if (event) {
-      const { cwd, sessionId } = event;
-      const hash = Bun.hash(text!).toString(36);
-      app = openApp({ cwd, sessionId, busyTimeoutMs: BUSY_TIMEOUT_MS, workerWaitMs: WORKER_WAIT_MS });
-      delivery = await respond({ app, agent, hooks, event, hash, isMap: entry === "map", errors });
-    }
-  } catch (error) {
-    errors.push(error);
-  }
-
-  try {
-    const lines = [announce(delivery), ...delivery.notices, ...(await untoldFaults(errors, app, event))];
-    const message = lines.flatMap((line) => (line ? [`keepsake: ${plain(line)}`] : [])).join("\n");
-    const reply = event && hooks?.format(event, { context: delivery.context, message });
+    const call: HookCall = {
+      agentName,
+      isMap: entry === "map",
+      payload: await input,
+      startedAtMs: Math.round(performance.timeOrigin),
+      parentPid: process.ppid,
+    };
+    const handed = await workersReply(call);
+    // A worker that declined can still rank by meaning. A silent one is not waited for twice.
+    const reply =
+      handed ?? (await (await import("./answer")).answerHere(call, handed === null ? HOOK_WAIT_MS : 0));
     if (reply) await Bun.write(Bun.stdout, reply);
   } finally {
     // Closing the database would copy its log into the file and wait for the disk. Catch up does that later.
@@ -48,21 +27,13 @@ export async function runHook(
   }
 }
 
-function announce({ offers }: Delivery): string {
-  return offers.map((offer) => offer.summary).join("; ");
-}
-
-async function untoldFaults(errors: unknown[], app?: App, event?: HookEvent): Promise<string[]> {
-  const problems = app?.mode === "on" || app?.mode === "read-only" ? app.settingsProblems : [];
-  const workerFailed = app?.mode === "on" && event?.kind === "start" && existsSync(app.paths.workerFault);
-  if (errors.length === 0 && problems.length === 0 && !workerFailed) return [];
-  const { gaveWay, isUntold, logFault, takeWorkerFault } = await import("./faults");
-  const lines = [
-    ...errors.filter((error) => !gaveWay(error, app?.paths)).map((error) => logFault(error, app?.redact)),
-    ...(workerFailed ? takeWorkerFault(app.paths) : []),
-    ...problems,
-  ];
-  // Nobody would see it now, so it is kept for a hook that can show it.
-  if (!event || event.kind === "end") return [];
-  return [...new Set(lines)].filter((line) => isUntold(line, event.kind === "start"));
+/** The worker's code is warm and its store is open, so it takes half the time that this process would. */
+async function workersReply(call: HookCall): Promise<string | null | undefined> {
+  try {
+    const { worker, database } = loadUserSettings([]);
+    return worker ? await handOver(resolvePaths(database), call) : undefined;
+  } catch {
+    // Whatever is wrong will be met again, and told.
+    return undefined;
+  }
 }

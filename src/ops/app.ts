@@ -56,15 +56,18 @@ export function openApp(options: AppOptions = {}): App {
     askWorker: async (method, input) =>
       workerWaitMs > 0 && loaded.settings.worker ? askWorker(paths, method, input, workerWaitMs) : undefined,
   };
-  const session = options.sessionId === undefined ? undefined : sessionById(db, options.sessionId);
-  const project = session && projectByRowId(db, session.projectRowId);
+  const project = options.sessionId === undefined ? undefined : projectOfSession(db, options.sessionId);
   return Object.assign(view(shared, cwd, loaded, project), { [Symbol.dispose]: () => db.close() });
 }
 
 /** The same store as seen from another folder, with the settings as they are now. Disposing of it does nothing. */
-export function appAt(app: App, cwd: string, project?: Project): App {
-  const { db, paths, mode, embed, askWorker } = app;
-  return view({ db, paths, mode, embed, askWorker }, cwd, loadSettings(cwd), project);
+export function appAt(app: Shared, cwd: string, project?: Project): App {
+  return view(sharedOf(app), cwd, loadSettings(cwd), project);
+}
+
+/** The same store as `openApp` would give it to a session now. */
+export function appOfSession(app: App, cwd: string, sessionId: string): App {
+  return appAt({ ...sharedOf(app), mode: readMode() }, cwd, projectOfSession(app.db, sessionId));
 }
 
 /** Refuses to store something new while `KEEPSAKE` says not to. */
@@ -76,6 +79,15 @@ export function requireWritable(app: App): void {
 }
 
 type Shared = Pick<App, "db" | "paths" | "mode" | "embed" | "askWorker">;
+
+function sharedOf({ db, paths, mode, embed, askWorker }: Shared): Shared {
+  return { db, paths, mode, embed, askWorker };
+}
+
+function projectOfSession(db: Database, sessionId: string): Project | undefined {
+  const session = sessionById(db, sessionId);
+  return session && projectByRowId(db, session.projectRowId);
+}
 
 function view(shared: Shared, cwd: string, loaded: LoadedSettings, knownProject?: Project): App {
   let place: Place | undefined;

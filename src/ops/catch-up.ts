@@ -1,5 +1,5 @@
 /** All slow work, in the order that makes the store useful soonest. `sync` and the worker both run it. */
-import { checkpoint } from "../store/database";
+import { renewLog } from "../store/database";
 import { READ_LOCK, tryLock, waitForLock } from "../store/lock";
 import type { App } from "./app";
 import { doChores } from "./chores";
@@ -53,7 +53,7 @@ export async function catchUp(app: App, options: CatchUpOptions): Promise<Caught
   await prepareBriefs(app, "all", report("briefs"));
   const embedded = await embedPending(app, report("embedding"));
   await findDirectives(app);
-  checkpoint(app.db);
+  renewLog(app.db);
   return { ...read, embedded };
 }
 
@@ -68,7 +68,7 @@ async function readAll(app: App, report: Report): Promise<Omit<CaughtUp, "embedd
   await prepareBriefs(app, "likely", report("briefs"));
   await refreshSavedFiles(app);
   upkeep(app);
-  checkpoint(app.db);
+  renewLog(app.db);
   return { ...read, notes: notes.changed, skippedNotes: notes.skipped };
 }
 

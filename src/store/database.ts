@@ -86,6 +86,15 @@ export function checkpoint(db: Database): boolean {
   return db.query<{ busy: number }, []>("PRAGMA wal_checkpoint(TRUNCATE)").get()!.busy === 0;
 }
 
+/** The first commit to an empty log waits for the disk. This makes that commit, so that no hook has to. */
+export function renewLog(db: Database): void {
+  if (checkpoint(db)) write(db, () => writeFact(db, "log_renewed_at_ms", String(Date.now())));
+}
+
+export function releaseCache(db: Database): void {
+  db.run("PRAGMA shrink_memory");
+}
+
 /** Rewrites the file so that nothing deleted is left in it. False when the log could not be emptied. */
 export function compact(db: Database): boolean {
   db.run("VACUUM");

@@ -1,6 +1,7 @@
 import type { Database } from "bun:sqlite";
 
-/** After one wait for the lock has run out, a hook's other writes fail at once. */
-export function stopWaiting(db: Database): void {
-  db.run("PRAGMA busy_timeout = 0");
+export const HOOK_BUSY_TIMEOUT_MS = 1000;
+
+export function waitForLocks(db: Database, timeoutMs: number): void {
+  db.run(`PRAGMA busy_timeout = ${timeoutMs}`);
 }

@@ -18,6 +18,8 @@ export const EXIT_UNFINISHED = 75;
 export const EXIT_BACKUP_OWED = 76;
 
 export class Backlog {
+  /** As it is now, because the worker takes on that of each hook that it answers. */
+  readonly #launch = { env: process.env, cwd: process.cwd() };
   #timer: Timer | undefined;
   #backupTimer: Timer | undefined;
   #child: Bun.Subprocess | undefined;
@@ -49,6 +51,7 @@ export class Backlog {
     clearTimeout(this.#backupTimer);
     if (Date.now() - this.#askedAtMs! >= SETTLE_MS) this.#askedAtMs = undefined;
     this.#child = Bun.spawn([...workerCommand(), CATCH_UP_ARGUMENT], {
+      ...this.#launch,
       stdio: ["pipe", "ignore", "ignore"],
       timeout: STUCK_MS,
       killSignal: "SIGKILL",

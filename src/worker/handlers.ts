@@ -1,9 +1,12 @@
 import { VERSION } from "../base/version";
 import type { WorkerInput, WorkerMethod, WorkerOutput } from "../embed/worker-protocol";
-import type { App } from "../ops/app";
+import { answerHook } from "../hook/answer";
+import { type App, appOfSession } from "../ops/app";
 import { recallFor } from "../ops/injections/recall";
 import { gatherHits } from "../ops/search/gather";
 import { rankPassages } from "../ops/search/rank-passages";
+import { HOOK_BUSY_TIMEOUT_MS, waitForLocks } from "../store/hook-connection";
+import { actFor } from "./act-for";
 import type { Backlog } from "./backlog";
 
 export interface WorkerState {
@@ -16,10 +19,24 @@ type Handlers = {
   [Method in WorkerMethod]: (
     worker: WorkerState,
     input: WorkerInput<Method>,
+    begin: () => void,
   ) => Promise<WorkerOutput<Method>>;
 };
 
 const HANDLERS: Handlers = {
+  async hook({ app, backlog }, hook, begin) {
+    using acting = actFor(hook, app.paths);
+    if (!acting) return null;
+    begin();
+    try {
+      return await answerHook(hook, {
+        open: ({ cwd, sessionId }) => appOfSession(app, cwd, sessionId),
+        wake: () => backlog.request(),
+      });
+    } finally {
+      waitForLocks(app.db, HOOK_BUSY_TIMEOUT_MS);
+    }
+  },
   find: ({ app }, request) => rankPassages(app, request),
   gather: ({ app }, request) => gatherHits(app, request),
   recall: ({ app }, request) => recallFor(app, request),
@@ -51,6 +68,7 @@ export function handle<Method extends WorkerMethod>(
   worker: WorkerState,
   method: Method,
   input: WorkerInput<Method>,
+  begin: () => void,
 ): Promise<WorkerOutput<Method>> {
-  return HANDLERS[method](worker, input);
+  return HANDLERS[method](worker, input, begin);
 }

@@ -10,6 +10,9 @@ import type { WorkerReply } from "../embed/worker-protocol";
 
 const MAX_REQUEST_BYTES = 4 * LIMITS.requestBytes;
 
+/** `begin` tells the caller that its request is being worked on, so that it waits longer. */
+export type Answer = (line: string, begin: () => void) => Promise<WorkerReply>;
+
 interface Connection {
   receive: (piece: Buffer) => string | undefined;
   receivedBytes: number;
@@ -17,7 +20,7 @@ interface Connection {
 }
 
 /** Answers requests, and gives the files that the worker can be found by. The caller holds the worker's lock. */
-export function listen(paths: Paths, answer: (line: string) => Promise<WorkerReply>): string[] {
+export function listen(paths: Paths, answer: Answer): string[] {
   const address = newWorkerAddress(paths);
   const socketFiles = process.platform === "win32" ? [] : [address];
   // One that is there now was left by a worker that was killed.
@@ -37,7 +40,7 @@ export function listen(paths: Paths, answer: (line: string) => Promise<WorkerRep
         if (socket.data.receivedBytes > MAX_REQUEST_BYTES) return socket.terminate();
         const line = socket.data.receive(piece);
         if (!line) return;
-        socket.data.send = messageSender(await answer(line));
+        socket.data.send = messageSender(await answer(line, () => void socket.write(" ")));
         socket.data.send(socket);
       },
       drain: (socket) => socket.data.send?.(socket),

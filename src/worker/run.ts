@@ -7,10 +7,12 @@ import { type Paths, resolvePaths } from "../base/paths";
 import { loadSettings } from "../base/settings";
 import { BUILD } from "../base/version";
 import { modelEmbedder } from "../embed/embedder";
+import type { ModelUse } from "../embed/model";
 import type { WorkerReply, WorkerRequest } from "../embed/worker-protocol";
 import { type App, openApp } from "../ops/app";
 import { explain } from "../ops/explain";
 import { createRedactor } from "../redact/redact";
+import { HOOK_BUSY_TIMEOUT_MS, waitForLocks } from "../store/hook-connection";
 import {
   Backlog,
   becomeBackgroundChild,
@@ -21,6 +23,7 @@ import {
 import { claimWorkerLock } from "./claim";
 import { handle, type WorkerState } from "./handlers";
 import { listen } from "./listen";
+import { restWhenQuiet } from "./rest";
 
 const WATCH_EVERY_MS = 1000;
 
@@ -47,14 +50,14 @@ function reportFault(paths: Paths, error: unknown): void {
   if (known) writeAtomically(paths.workerFault, redact(`${known.message} ${known.remedy}`), OWNER_ONLY_FILE);
 }
 
-function open(paths: Paths): App {
-  return openApp({ cwd: paths.home, embedder: modelEmbedder, workerWaitMs: 0 });
+function open(paths: Paths, use: ModelUse): App {
+  return openApp({ cwd: paths.home, embedder: () => modelEmbedder(paths, use), workerWaitMs: 0 });
 }
 
 async function catchUpOnce(paths: Paths): Promise<void> {
   becomeBackgroundChild();
   const { catchUp } = await import("../ops/catch-up");
-  using app = open(paths);
+  using app = open(paths, "brief");
   await catchUp(app, {
     embed: true,
     onProgress({ step, done, total }) {
@@ -68,7 +71,8 @@ async function catchUpOnce(paths: Paths): Promise<void> {
 async function serve(paths: Paths): Promise<void> {
   using lock = await claimWorkerLock(paths);
   if (!lock) return;
-  using app = open(paths);
+  using app = open(paths, "lasting");
+  waitForLocks(app.db, HOOK_BUSY_TIMEOUT_MS);
   const inode = statSync(paths.database).ino;
   let usedAtMs = Date.now();
 
@@ -77,19 +81,29 @@ async function serve(paths: Paths): Promise<void> {
     if (!loadSettings(paths.home).settings.worker) void exit();
   });
   const worker: WorkerState = { app, backlog, exit };
-  const ownFiles = listen(paths, answer);
+  const putOffRest = restWhenQuiet(app.db);
+  // One request at a time, since a hook's changes the environment.
+  let queue: Promise<unknown> = Promise.resolve();
+  const ownFiles = listen(paths, (line, begin) => {
+    const reply = queue.then(() => answer(line, begin));
+    queue = reply.catch(() => {});
+    return reply;
+  });
 
   /** Whether the store was removed or replaced, or callers can no longer find this process. */
   function isCutOff(): boolean {
     return statSync(paths.database, { throwIfNoEntry: false })?.ino !== inode || !ownFiles.every(existsSync);
   }
 
-  async function answer(line: string): Promise<WorkerReply> {
+  async function answer(line: string, begin: () => void): Promise<WorkerReply> {
     try {
       const { build, method, input } = JSON.parse(line) as WorkerRequest;
       if (build !== BUILD || isCutOff()) return await exit();
-      if (method !== "status") usedAtMs = Date.now();
-      return { output: await handle(worker, method, input) };
+      if (method !== "status") {
+        usedAtMs = Date.now();
+        putOffRest();
+      }
+      return { output: await handle(worker, method, input, begin) };
     } catch (error) {
       logFailure(paths, "worker", error, app.redact);
       return {};
@@ -108,7 +122,7 @@ async function serve(paths: Paths): Promise<void> {
     void exit();
   });
   backlog.request();
-  if (app.settings.worker) await app.embed("");
+  if (app.settings.worker) queue = app.embed("");
 
   const idleMs = Number(process.env.KEEPSAKE_WORKER_IDLE_SECONDS || 600) * 1000;
   while (!isCutOff() && (backlog.busy || Date.now() - usedAtMs < idleMs)) await Bun.sleep(WATCH_EVERY_MS);

@@ -9,7 +9,7 @@ import type { App } from "../app";
 import { activeHold, followSessionMode } from "../privacy/holds";
 
 /** Notes that a session is running, or has ended. Call it at start, prompt, stop and end, in every mode. */
-export function followSession(app: App, agent: Agent, event: HookEvent): void {
+export function followSession(app: App, agent: Agent, event: HookEvent, agentPid: number): void {
   followSessionMode(app, event.sessionId);
   if (app.mode !== "on" || event.subagentId) return;
   const known = sessionById(app.db, event.sessionId);
@@ -29,7 +29,7 @@ export function followSession(app: App, agent: Agent, event: HookEvent): void {
     updateSession(app.db, {
       ...session,
       scripted: event.scripted ?? session.scripted,
-      pid: ending ? undefined : process.ppid,
+      pid: ending ? undefined : agentPid,
       endedAtMs: ending ? Date.now() : undefined,
       cleared: ending && event.cleared,
     });

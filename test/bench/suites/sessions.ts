@@ -44,7 +44,8 @@ export default async function (sites: Site[]) {
   const compact: Probe = {
     name: "Start hook after compaction",
     on: hasSessions,
-    run: (site) => site.hook({ ...START, ...inLongestSession(site), source: "compact" }),
+    // The same payload twice would be taken for two copies of one hook.
+    run: (site, round) => site.hook({ ...START, ...inLongestSession(site), source: "compact", round }),
     check: gives(CONTEXT),
   };
   const stop: Probe = {
