@@ -33,16 +33,24 @@ export function shortProjectId(id: string): string {
   return id.slice(0, 8);
 }
 
+/** Chosen once, because a page must not move to another project while someone is typing in it. */
+let opening: Choice | undefined;
+
 /** Started in a folder that has nothing, it opens on the project that was used last. */
 export function scopeOf(
   { projects, current, currentHasNotes, mode }: Reply<"GET /projects">,
   asked?: string,
 ): Scope {
-  const listed = projects.find((project) => project.current);
-  const showsCurrent = !listed && (currentHasNotes || projects.length === 0);
-  const choices: Choice[] = showsCurrent ? [current, ...projects] : projects;
-  if (!asked || asked === ALL) return { choices, project: listed ?? choices[0]!, all: asked === ALL, mode };
-  const found = [...choices, current].find(({ id, name }) => id.startsWith(asked) || name === asked);
-  const project = found ?? { id: asked, name: asked, root: "" };
-  return { choices: choices.includes(project) ? choices : [...choices, project], project, all: false, mode };
+  opening ??=
+    currentHasNotes || projects.some((project) => project.current) ? current : (projects[0] ?? current);
+  const all = asked === ALL;
+  const wanted = !asked || all ? opening.id : asked;
+  const found = [...projects, opening, current].find(
+    ({ id, name }) => id.startsWith(wanted) || name === wanted,
+  );
+  const project = found ?? { id: wanted, name: wanted, root: "" };
+  const choices = [...Map.groupBy([...projects, opening, project], ({ id }) => id).values()].map(
+    ([first]) => first!,
+  );
+  return { choices, project, all, mode };
 }

@@ -89,7 +89,11 @@ function Editor({
   const tags = useLoad("GET /tags", {}).data ?? [];
   const amend = (changes: Partial<Draft>): void => setDraft((now) => ({ ...now, ...changes }));
 
-  useLayoutEffect(() => form.current!.querySelector<HTMLElement>(memory ? "textarea" : "input")!.focus(), []);
+  useLayoutEffect(() => {
+    const field = form.current!.querySelector(memory ? "textarea" : "input")!;
+    field.setSelectionRange(0, 0);
+    field.focus();
+  }, []);
   useEffect(() => {
     unsaved.is = JSON.stringify(draft) !== JSON.stringify(draftOf(base));
     return () => void (unsaved.is = false);
