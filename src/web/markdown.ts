@@ -21,7 +21,14 @@ export function renderMarkdown(text: string, findNote?: FindNote): string {
 /** The start of it on one line, without the marks. */
 export function excerptOf(markdown: string, maxChars: number): string {
   const block = (text: string): string => ` ${text} `;
-  const blocks = { heading: block, paragraph: block, code: block, listItem: block, th: block, td: block };
+  const blocks = {
+    heading: (text: string) => ` ${text.replace(/:$/, "")}: `,
+    paragraph: block,
+    code: block,
+    listItem: block,
+    th: block,
+    td: block,
+  };
   return oneLine(Bun.markdown.render(markdown.slice(0, 3 * maxChars), blocks, OPTIONS), maxChars);
 }
 

@@ -71,7 +71,7 @@ const isInSight = (page: Page, selector: string) =>
 test("search goes as you type over all three kinds, marks words, filters, and leads to the place", async () => {
   await using page = await visit("/");
   await settled(page);
-  await page.keyboard.type("webhook");
+  await page.keyboard.type("webho");
   for (const kind of ["sessions", "notes", "memories"])
     await see(hitsOf(page, kind).locator("mark"), "webhook");
   expect(await page.getByText("Announce each post").count()).toBe(0);
@@ -100,6 +100,20 @@ test("search goes as you type over all three kinds, marks words, filters, and le
   await hitsOf(page, "notes").filter({ hasText: "twice" }).click();
   await seeAll(page.locator(".prose strong"), ["twice"]);
   expect(page.faults).toEqual([]);
+});
+
+test.each([
+  ["custo", "customers"],
+  ["make the foo", "make the footer"],
+  ["producti", "production"],
+  ["tag", undefined],
+  ["custo.", undefined],
+  // Only another project has this word.
+  ["announ", undefined],
+])("half a word is finished from the project's own: %s", async (typed, completed) => {
+  expect((await served.api(`GET /search?typing=true&query=${encodeURIComponent(typed)}`)).completed).toBe(
+    completed,
+  );
 });
 
 test("the timeline narrows by branch and day, and a brief's line leads to its turn", async () => {

@@ -1,3 +1,6 @@
+import * as z from "zod";
+
+import { completeQuery } from "../../ops/search/complete";
 import { placeOfHit } from "../../ops/search/place-of-hit";
 import { search, SearchInput } from "../../ops/search/search";
 import { PASSAGE_CHARS } from "../../rank/cut";
@@ -9,10 +12,12 @@ import { ById, route } from "../route";
 const AS_TYPED = ["agent's action", "failed command", "commit"];
 
 export const searchRoutes = {
-  "GET /search": route(SearchInput, async (app, input) => {
-    const { hits, remarks } = await search(app, input);
-    const { terms } = parseQuery(boundQuery(input.query));
+  "GET /search": route(SearchInput.extend({ typing: z.boolean().default(false) }), async (app, input) => {
+    const query = input.typing ? await completeQuery(app, input.query, input) : input.query;
+    const { hits, remarks } = await search(app, { ...input, query });
+    const { terms } = parseQuery(boundQuery(query));
     return {
+      completed: query === input.query ? undefined : query,
       remarks,
       hits: hits.map((hit) => {
         const isMarkdown = hit.kind !== "sessions" || !AS_TYPED.includes(hit.who);

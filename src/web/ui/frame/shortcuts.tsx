@@ -15,6 +15,7 @@ const KEYS: [keys: string[], does: string][] = [
   [["e"], "Edit this memory"],
   [["Ctrl", "Enter"], "Save"],
   [["u"], "Undo, while it is offered"],
+  [["+", "-", "0"], "Zoom and fit the graph"],
   [["Esc"], "Leave a field or dialog"],
 ];
 

@@ -8,7 +8,7 @@ import type { Opened } from "./memory";
 
 const OFFERED = 6;
 
-/** Chooses another memory of the same project. Until something is typed, it offers those most like `near`. */
+/** Chooses another memory of the same project. Until something is typed, it offers those most like `near`, then the latest. */
 export function Picker({ near, onPick }: { near: Opened; onPick: (id: string) => void }): VNode {
   const [typed, setTyped] = useState("");
   const field = useRef<HTMLInputElement>(null);
@@ -16,9 +16,12 @@ export function Picker({ near, onPick }: { near: Opened; onPick: (id: string) =>
   const query = typed.trim() || near.title;
   const found = useLoad(
     "GET /search",
-    { query, kinds: ["memories"], limit: OFFERED + 1, project: near.projectId },
+    { query, typing: typed !== "", kinds: ["memories"], limit: OFFERED + 1, project: near.projectId },
     WHILE_TYPING,
   );
+  const latest =
+    useLoad("GET /memories", typed ? undefined : { limit: OFFERED + 1, project: near.projectId }).data
+      ?.items ?? [];
   return (
     <div class="stack picker">
       <label class="text-filter">
@@ -34,7 +37,10 @@ export function Picker({ near, onPick }: { near: Opened; onPick: (id: string) =>
       </label>
       <Await loaded={found}>
         {({ hits }) => {
-          const others = hits.filter(({ id }) => !near.id.startsWith(id)).slice(0, OFFERED);
+          const unfound = latest.filter(({ id }) => !hits.some((hit) => id.startsWith(hit.id)));
+          const others = [...hits, ...unfound.map(({ id, title, excerpt }) => ({ id, title, text: excerpt }))]
+            .filter(({ id }) => !near.id.startsWith(id))
+            .slice(0, OFFERED);
           if (others.length === 0)
             return <p class="remark">No other memory was found. Try words of its title.</p>;
           return (

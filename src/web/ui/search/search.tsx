@@ -105,7 +105,16 @@ function Results({ query }: { query: string }): VNode {
   const limit = param("more") ? MOST_HITS : FIRST_HITS;
   const found = useLoad(
     "GET /search",
-    { query, all, limit, since, until, kinds: kind && [kind], tags: tag ? [tag] : undefined },
+    {
+      query,
+      typing: !param("q")!.endsWith(" "),
+      all,
+      limit,
+      since,
+      until,
+      kinds: kind && [kind],
+      tags: tag ? [tag] : undefined,
+    },
     WHILE_TYPING,
   );
   const everywhere = !all && choices.length > 1 && (
@@ -115,8 +124,13 @@ function Results({ query }: { query: string }): VNode {
   );
   return (
     <Await loaded={found}>
-      {({ hits, remarks }) => (
+      {({ hits, remarks, completed }) => (
         <>
+          {completed && (
+            <p class="hint">
+              Showing “{completed}”. <a href={hrefWith({ q: `${query} ` })}>Search for it as typed</a>
+            </p>
+          )}
           {hits.length > 0 ? (
             <>
               <div class="rows" role="group" aria-label="Results">
