@@ -15,11 +15,16 @@ export interface Bearing {
   reason: string;
 }
 
-export async function findBearing(app: App, { prompt, ...scope }: BearingRequest): Promise<Bearing> {
-  const found = await find(app, { ...scope, query: prompt, limit: 3, perSource: 1, withEvidence: true });
-  const matches = found.matches.filter((match) => bearingOdds(match.evidence!) > 0);
+/** The best match of each of the three best sources, with its evidence. */
+export async function nearestSources(app: App, { prompt, ...scope }: BearingRequest): Promise<Match[]> {
+  return (await find(app, { ...scope, query: prompt, limit: 3, perSource: 1, withEvidence: true })).matches;
+}
+
+export async function findBearing(app: App, request: BearingRequest): Promise<Bearing> {
+  const found = await nearestSources(app, request);
+  const matches = found.filter((match) => bearingOdds(match.evidence!) > 0);
   if (matches[0]) return { matches, reason: `the best match ${describe(matches[0].evidence!)}` };
-  const nearest = found.matches[0]?.evidence;
+  const nearest = found[0]?.evidence;
   if (!nearest) return { matches, reason: "nothing stored is like the prompt" };
   if (nearest.size < 2) return { matches, reason: "the prompt has too few telling words to match on" };
   return { matches, reason: `the best match is too weak: it ${describe(nearest)}` };
