@@ -66,6 +66,21 @@ describe("at a prompt", () => {
     expect(await session(home).prompt("check the review comments by coderabbit")).toEqual(SILENCE);
   });
 
+  test("a bare request about one ticket gets nothing that does not name it", async () => {
+    await using home = await quietHome();
+    const reply = "The audit of github.com/acme/storefront found a leaking pull handler.";
+    await home.finishSession([{ user: "audit storefront" }, { reply }]);
+    const ask = async (prompt: string) => (await session(home).prompt(prompt)).context;
+    expect(await ask("audit storefront https://github.com/acme/storefront/pulls")).toContain("leaking");
+    expect(await ask("audit storefront https://github.com/acme/storefront/pull/7")).toBe("");
+  });
+
+  test("a prompt that is sent again is not answered with its unanswered self", async () => {
+    await using home = await quietHome();
+    await home.finishSession([{ user: QUESTION }]);
+    expect(await session(home).prompt(QUESTION)).toEqual(SILENCE);
+  });
+
   test("at most three hits come, in at most 2,000 characters, also for a megabyte of paste", async () => {
     await using home = await quietHome();
     for (let at = 0; at < 4; at++)
@@ -170,6 +185,15 @@ describe("at a failed command", () => {
     expect(await now.fail("npm run build", error("lib/c.ts(1,1)"))).toEqual(SILENCE);
     await home.run("rate", hitId(context), "--not-useful");
     expect(await session(home).fail("npm run build", error("lib/b.ts(70,2)"))).toEqual(SILENCE);
+  });
+
+  test("an edit where the error pointed is no news for the same error in another file", async () => {
+    await using home = await quietHome();
+    await home.finishSession([...FAILURE, { edit: "src/a.ts" }, { command: "npm run build" }]);
+    expect(await session(home).fail("npm run build", error("lib/b.ts(70,2)"))).toEqual(SILENCE);
+    expect((await session(home).fail("npm run build", error("src/a.ts(9,1)"))).context).toContain(
+      "It edited src/a.ts",
+    );
   });
 
   test("an error that was never resolved is not presented as fixed", async () => {

@@ -69,7 +69,7 @@ export interface Evidence {
   amount: number;
   /** The share of them that the source holds, the rarer counting for more. */
   share: number;
-  /** The mean over the source's best passages, where they have vectors. */
+  /** The mean over the source's best passages, where they have vectors and the model can read the query. */
   cosine?: number;
 }
 

@@ -3,21 +3,27 @@ import { NARRATES, REPORTS_FAILURE } from "../brief/cues";
 import { termsOf } from "./terms";
 
 const CHORE_TERMS = 10;
+const BARE_TERMS = 3;
 const NUMBERED = /(?:#|\/(?:pull|issues|merge_requests)\/|\b(?:PR|MR|issue) ?)(\d+)/gi;
 const ASKS = /\b(?:why|how|which|where|what (?:did|was|were))\b/i;
 
-/** A review of one pull request says nothing of another. */
+/** A review of one pull request says nothing of another, and a bare "review #12" is about nothing but #12. */
 export function isOfAnotherTicket(prompt: string, text: string): boolean {
   const numbersIn = (words: string): string[] =>
     Array.from(words.matchAll(NUMBERED), ([, number]) => number!);
   const asked = numbersIn(prompt);
-  const told = asked.length > 0 && choreTerms(prompt) ? numbersIn(text) : [];
-  return told.length > 0 && !told.some((number) => asked.includes(number));
+  if (asked.length === 0) return false;
+  const told = numbersIn(text);
+  if (told.some((number) => asked.includes(number))) return false;
+  const terms = choreTerms(prompt);
+  return terms !== undefined && (told.length > 0 || terms.length <= BARE_TERMS);
 }
 
-/** Without the numbers that differ each time. A question or a fault that keeps coming back is no chore. */
+/** Without the numbers and links that differ each time. A question or a fault that keeps coming back is no chore. */
 export function choreTerms(prompt: string): string[] | undefined {
-  const terms = [...new Set(termsOf(prompt.slice(0, 300)))].filter((term) => !/\d/.test(term));
+  const terms = [...new Set(termsOf(prompt.slice(0, 300).replace(/https?:\S+/g, "")))].filter(
+    (term) => !/\d/.test(term),
+  );
   return terms.length > CHORE_TERMS || ASKS.test(prompt) || REPORTS_FAILURE.test(prompt) ? undefined : terms;
 }
 

@@ -13,7 +13,7 @@ const HARMLESS =
 
 /** What runners say of any failure. A line needs a word beyond these. */
 const COMMONPLACE = new Set(
-  `a above an and assertion assertionerror be build can check code command compile complete could details did due elifecycle emitted
+  `a above an and assertion assertionerror be build can check checks code command compile complete could details did due elifecycle emitted
 err error errors exception exit exited fail failed failing failure failures fatal file files finished for found in is lint log make more
 ms non not npm of out output pass passed pnpm previous problem problems process ran result returned run running s script see skipped
 some status suite suites task test tests the there this to total warning warnings was were while with yarn zero`.split(

@@ -36,13 +36,20 @@ export function evidenceOf(best: readonly Candidate[], query: Query, words: Word
     const near = [place, neighbourOf(catalog, place, -1), neighbourOf(catalog, place, 1)];
     return sum(terms, (term) => (near.some((one) => term.places.includes(one)) ? term.bySources : 0));
   });
-  const cosines = best.map(({ place }) => meaning?.cosines[place] ?? Number.NaN);
+  const cosines = isReadByModel(query)
+    ? best.map(({ place }) => meaning?.cosines[place] ?? Number.NaN).filter((cosine) => !Number.isNaN(cosine))
+    : [];
   return {
     size: sum(terms, (term) => term.weight),
     amount: Math.sqrt(Math.max(...together) * sum(terms, (term) => term.bySources * term.held)),
     share: sum(terms, (term) => term.byPassages * term.held) / (sum(terms, (term) => term.byPassages) + 0.2),
-    cosine: cosines.some(Number.isNaN) ? undefined : sum(cosines, (cosine) => cosine) / best.length,
+    cosine: cosines.length > 0 ? sum(cosines, (cosine) => cosine) / cosines.length : undefined,
   };
+}
+
+/** The model knows English. It finds any two texts in another script alike. */
+function isReadByModel({ terms }: Query): boolean {
+  return terms.filter((term) => term.charCodeAt(0) > 0x7f).length * 2 < terms.length;
 }
 
 /** How much of a telling word a term is. */

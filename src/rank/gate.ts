@@ -1,8 +1,8 @@
-/** When to speak at a prompt. docs/search.md tells how the weights were fitted. */
+/** When to speak at a prompt. docs/quality.md tells how the weights were fitted. */
 import type { Evidence } from "../base/passage";
 
-const BY_WORDS = { amount: 2.6, share: 11.4, size: 0.53, excess: -5.2, cosine: 0, bias: -8.4 };
-const BY_MEANING = { amount: 2.5, share: 6.7, size: 0.47, excess: -5.9, cosine: 6, bias: -8.3 };
+const BY_WORDS = { amount: 1.5, share: 13, size: 0.9, excess: -3, cosine: 0, bias: -11.2 };
+const BY_MEANING = { amount: 1.4, share: 7.5, size: 0.85, excess: -3.5, cosine: 5.5, bias: -10.6 };
 
 /** A few words match by chance; past this many, more do not make a match surer. */
 const ENOUGH_WORDS = 8;

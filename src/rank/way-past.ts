@@ -73,6 +73,13 @@ export function findWayPast(
   return undefined;
 }
 
+/** Whether the cure was only to edit where the error pointed, and the error now points elsewhere. */
+export function isLocalMend(way: WayPast, outputThen: string, outputNow: string): boolean {
+  if (way.reworded || way.commands.length > 0 || way.files.length === 0) return false;
+  const names = way.files.map((path) => path.slice(path.lastIndexOf("/") + 1));
+  return names.every((name) => outputThen.includes(name) && !outputNow.includes(name));
+}
+
 /** A command on one line, without a commit's message or what only steers its output. */
 export function wholeOf(command: string): string {
   return command

@@ -86,26 +86,32 @@ function score(cases, oddsOf) {
   return { helped: percent(true), "false fire": percent(false) };
 }
 
-for (const [mode, embedder] of [
-  ["With the model", modelEmbedder],
-  ["By words alone", undefined],
-]) {
-  const cases = await measure(embedder);
-  const projects = [...new Set(cases.map(({ project }) => project))];
-  const without = new Map(
-    projects.map((name) => [name, fit(cases.filter(({ project }) => project !== name))]),
-  );
-  const names = Object.keys(signalsOf({ size: 0, amount: 0, share: 0 }));
-  console.log(
-    `${mode}, fitted on all: ${fit(cases)
-      .map((weight, at) => `${names[at]} ${weight.toFixed(2)}`)
-      .join(", ")}`,
-  );
-  console.table({
-    "weights as built": score(cases, bearingOdds),
-    "fitted on the other projects": score(cases, (evidence, project) =>
-      dot(Object.values(signalsOf(evidence)), without.get(project)),
-    ),
-  });
+const withModel = await measure(modelEmbedder);
+const byWords = await measure(undefined);
+const hasCosine = (evidence) => evidence?.cosine !== undefined;
+
+/** Both sets of weights, since a match that has no cosine goes by words even with the model. */
+function fitWithout(project) {
+  const others = (cases) => cases.filter((one) => one.project !== project);
+  return {
+    meaning: fit(others(withModel).filter(({ matches }) => hasCosine(matches[0]?.evidence))),
+    words: fit(others(byWords)),
+  };
 }
+
+const projects = new Set(labels.map(({ project }) => project));
+const fitted = new Map(Array.from(projects, (project) => [project, fitWithout(project)]));
+const fittedOdds = (evidence, project) =>
+  dot(Object.values(signalsOf(evidence)), fitted.get(project)[hasCosine(evidence) ? "meaning" : "words"]);
+console.table({
+  "with the model, as built": score(withModel, bearingOdds),
+  "with the model, fitted on the other projects": score(withModel, fittedOdds),
+  "by words, as built": score(byWords, bearingOdds),
+  "by words, fitted on the other projects": score(byWords, fittedOdds),
+});
+const names = Object.keys(signalsOf({ size: 0, amount: 0, share: 0 }));
+for (const [mode, weights] of Object.entries(fitWithout(undefined)))
+  console.log(
+    `Fitted on all, by ${mode}: ${weights.map((weight, at) => `${names[at]} ${weight.toFixed(2)}`).join(", ")}`,
+  );
 process.exit(0);

@@ -89,9 +89,11 @@ function isUnwanted(app: App, match: WeighedMatch): boolean {
   return loadPassages(app.db, [match.id]).some((stored) => isUnwantedHit(app, stored));
 }
 
-/** A pasted plan finds itself in the session that wrote it. */
-function isQuoted({ text }: Match, prompt: string): boolean {
-  return text.length > 200 && prompt.includes(text.slice(50, 200));
+/** A pasted plan finds itself in the session that wrote it, and a prompt sent again finds its unanswered self. */
+function isQuoted({ text, role }: Match, prompt: string): boolean {
+  return text.length > 200
+    ? prompt.includes(text.slice(50, 200))
+    : role === "prompt" && prompt.includes(text);
 }
 
 function entryOf(app: App, match: WeighedMatch, query: string): Entry[] {

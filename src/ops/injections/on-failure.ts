@@ -7,7 +7,7 @@ import type { Session, StoredTurn } from "../../base/turn";
 import { oneLine } from "../../base/wording";
 import { listNames } from "../../brief/names";
 import { type ErrorLine, errorLines, isSameError, steadyPart } from "../../rank/error-lines";
-import { findWayPast, type WayPast, wholeOf } from "../../rank/way-past";
+import { findWayPast, isLocalMend, type WayPast, wholeOf } from "../../rank/way-past";
 import { failuresWith, firstPassageOfTurn } from "../../store/recollection";
 import { sessionByRowId } from "../../store/sessions";
 import { turnsOf } from "../../store/turns";
@@ -42,7 +42,7 @@ export async function failureOffer(
     const later = turnsOf(app.db, failed.sessionRowId, { afterId: failed.id, limit: LATER_TURNS });
     const way = findWayPast(failed, lines, later);
     const session = way && sessionByRowId(app.db, failed.sessionRowId);
-    if (!way || !session) continue;
+    if (!way || !session || isLocalMend(way, failed.detail ?? "", output)) continue;
     const id = `p${firstPassageOfTurn(app.db, failed.id)}`;
     const { checkSession } = await import("./drift");
     const since = way.files.length > 0 ? checkSession(app, session, way.files) : "";

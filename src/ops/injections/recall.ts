@@ -14,7 +14,7 @@ import { heldOfKind } from "./standpoint";
 const CONTINUATION_CHARS = 600;
 const CHORE_SESSIONS = 3;
 /** Once a session is under way, most prompts lean on what it has just said, and match the past by chance. */
-const UNDER_WAY_ODDS = 3;
+const UNDER_WAY_ODDS = 5;
 
 export async function recallFor(store: App, request: RecallRequest): Promise<Verdict> {
   const app = appAt(store, request.cwd, projectByRowId(store.db, request.projectRowId));
