@@ -216,6 +216,7 @@ test("activity tells what was injected, why and at what cost, what a prompt woul
   await see(page, "Nothing would be injected");
   await press(page, "Health");
   await see(page.locator(".check"), "No agent is connected.");
+  await see(page.locator(".figures"), "Sessions stored3");
 });
 
 test("every view has its address, fits a narrow window, and follows the theme", async () => {

@@ -40,10 +40,8 @@ export interface Status {
 
 export async function status(app: App): Promise<Status> {
   const { db, paths, project } = app;
-  const notesIn = (folderIds: number[]): number => folderIds.reduce((sum, id) => sum + countNotes(db, id), 0);
   const hold = activeHold(app);
   const embedding = embeddingCounts(app);
-  const files = [paths.database, `${paths.database}-wal`, paths.vectors];
   return {
     version: VERSION,
     mode: app.mode,
@@ -52,16 +50,16 @@ export async function status(app: App): Promise<Status> {
       root: project.root,
       hold: hold && { reason: hold.reason, fromMs: hold.fromMs },
       ...sessionTotals(db, project.rowId),
-      notes: notesIn((await noteShelves(app)).map(({ ownerId }) => ownerId)),
+      notes: notesIn(
+        app,
+        (await noteShelves(app)).map(({ ownerId }) => ownerId),
+      ),
       memories: countMemories(db, visibleOwners(app)),
     },
     store: {
       database: paths.database,
-      sizeBytes: files.reduce((sum, file) => sum + (statSync(file, { throwIfNoEntry: false })?.size ?? 0), 0),
-      ...sessionTotals(db),
+      ...storeTotals(app),
       turns: countTurns(db),
-      notes: notesIn(allNoteFolders(db).map(({ id }) => id)),
-      memories: countMemories(db, memoryOwners(db)),
       unreadTranscripts: unreadOf(app, await findTranscripts(app)).length,
     },
     embedding,
@@ -75,4 +73,23 @@ export async function status(app: App): Promise<Status> {
     team: teamStatus(app),
     suggestions: openSuggestions(app),
   };
+}
+
+/** Of every project. */
+export function storeTotals(app: App): Totals & { sizeBytes: number } {
+  const { db, paths } = app;
+  const files = [paths.database, `${paths.database}-wal`, paths.vectors];
+  return {
+    sizeBytes: files.reduce((sum, file) => sum + (statSync(file, { throwIfNoEntry: false })?.size ?? 0), 0),
+    ...sessionTotals(db),
+    notes: notesIn(
+      app,
+      allNoteFolders(db).map(({ id }) => id),
+    ),
+    memories: countMemories(db, memoryOwners(db)),
+  };
+}
+
+function notesIn({ db }: App, folderIds: readonly number[]): number {
+  return folderIds.reduce((sum, id) => sum + countNotes(db, id), 0);
 }

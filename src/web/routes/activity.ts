@@ -2,7 +2,7 @@ import * as z from "zod";
 
 import { injectionCost } from "../../ops/injections/cost";
 import { whyLately, whyPrompt } from "../../ops/injections/why";
-import { status } from "../../ops/setup/status";
+import { storeTotals } from "../../ops/setup/status";
 import { examine, lastHealth } from "../examination";
 import { NoInput, Paged, pageOf, route } from "../route";
 
@@ -15,7 +15,7 @@ export const activityRoutes = {
   "POST /why": route(z.object({ prompt: z.string().trim().min(1) }), (app, { prompt }) =>
     whyPrompt(app, prompt),
   ),
-  "GET /status": route(NoInput, status),
+  "GET /totals": route(NoInput, storeTotals),
   "GET /health": route(NoInput, lastHealth),
   "POST /health": route(NoInput, examine),
 };

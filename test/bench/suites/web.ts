@@ -56,7 +56,7 @@ export default async function (sites: Site[]) {
     route("GET /notes/check", /token/i, hasSessions),
     route("GET /injections", /"items":\[\{/, hasSessions),
     route("GET /injections/cost", /\d/, hasSessions),
-    route("GET /status", /session/i, everywhere),
+    route("GET /totals", /session/i, everywhere),
     route("GET /forget", /"turnCount":[1-9]/, hasSessions, (site) => ({ ids: site.sessionId })),
     route("POST /why", /"reason":/, everywhere, (_, round) => ({ prompt: questions[round]!.query })),
   ];

@@ -17,7 +17,7 @@ const POLL_MS = 400;
 const DETAILS_SHOWN = 10;
 
 export function Health(): VNode {
-  const status = useLoad("GET /status", {}).data;
+  const totals = useLoad("GET /totals", {}).data;
   const [health, setHealth] = useState<Reply<"GET /health">>();
   const task = useTask();
   const ask = (name: "GET /health" | "POST /health"): Promise<void> =>
@@ -30,7 +30,7 @@ export function Health(): VNode {
   const isChecking = !task.error && (health?.isRunning ?? true);
   return (
     <ActivityPage>
-      {status && <Figures figures={figuresOf(status)} />}
+      {totals && <Figures figures={figuresOf(totals)} />}
       <Problem error={task.error} />
       <section class="card" aria-label="Checks">
         <header class="card-head">
@@ -56,15 +56,11 @@ export function Health(): VNode {
   );
 }
 
-function figuresOf({
-  store,
-  embedding: { embedded, pending },
-}: Reply<"GET /status">): Record<string, string> {
+function figuresOf(store: Reply<"GET /totals">): Record<string, string> {
   return {
     "Sessions stored": formatNumber(store.sessions),
     Memories: formatNumber(store.memories),
     Notes: formatNumber(store.notes),
-    Embedded: `${pending > 0 ? Math.floor((100 * embedded) / (embedded + pending)) : 100}%`,
     "On disk": `${formatNumber(Math.max(1, store.sizeBytes / 1e6))} MB`,
   };
 }
