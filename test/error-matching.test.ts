@@ -24,6 +24,12 @@ test.each([
   ],
   ["fatal: bad object 3f9a2c1d", "fatal: bad object 00ab77e9f2", true],
   ["error: mock outage\n[…]\n(fail) cart total", "error: mock outage\n[…]\n(fail) login form", false],
+  [
+    "error: mock outage\n 0 fail\nerror: lockfile stale",
+    "error: mock outage\n 0 fail\nerror: no remote",
+    false,
+  ],
+  ["[…]\n[Breaker] Service failure\n(fail) cart", "[…]\n[Breaker] Service failure\n(fail) login", false],
   ["a.go:1:2: undefined: agent", "a.go:1:2: undefined: paths", false],
   ["Error: Cannot find module 'left-pad'", "Error: Cannot find module 'zod'", false],
   ["Error: Cannot find module '@shop/cart'", "Error: Cannot find module '@shop/auth'", false],

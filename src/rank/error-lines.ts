@@ -5,6 +5,10 @@ const LINE_CHARS = 300;
 /** Stands where the middle of a long output was left out. */
 const CUT_MARK = "[…]";
 const DIAGNOSTIC = /\w:\d+:\d+: |\berror(?: TS\d|\[E\d)|^\s*× /;
+/** A test runner's summary. What fails after it is another step. */
+const ALL_PASSED = /^\s*0 fail(?:ed|ing)?$|^\s*Tests:?\s+\d+ passed\b/;
+/** Such as `[CircuitBreaker]`, unlike a task's `[lint]` or a level's `[ERROR]`. */
+const LOGGER_TAG = /^\[(?!Error|Fatal)[A-Z][a-z]\w*\] /;
 
 const TELLS =
   /err(?:or)?\b|fail|fatal|panic|exception|cannot|can't|could ?n[o']t|unable|unknown|undefined|unexpected|unrecogni|invalid|denied|refused|rejected|missing|conflict|timed out|no such|no match|no module|not (?:found|a |installed|recogni)|\beof\b|\be(?:noent|acces|addrinuse|resolve)|\w:\d+:\d+: |^[×✖✗✘] /i;
@@ -33,7 +37,10 @@ export function errorLines(output: string): ErrorLine[] {
   const all = Bun.stripANSI(output).split(/[\r\n]+/);
   // A long run starts with what passing tests log, errors included. Only a compiler's complaint counts there.
   const cutAt = all.indexOf(CUT_MARK);
-  for (const whole of all.filter((line, at) => at > cutAt || DIAGNOSTIC.test(line))) {
+  const passedAt = all.findLastIndex((line) => ALL_PASSED.test(line));
+  const isLogged = (line: string, at: number): boolean =>
+    at <= Math.max(cutAt, passedAt) || (cutAt >= 0 && LOGGER_TAG.test(line));
+  for (const whole of all.filter((line, at) => !isLogged(line, at) || DIAGNOSTIC.test(line))) {
     const text = whole.trim().slice(0, LINE_CHARS);
     if (!TELLS.test(text) || HARMLESS.test(text)) continue;
     const shape = shapeOf(text);
