@@ -77,7 +77,7 @@ export function findWayPast(
 export function isLocalMend(way: WayPast, outputThen: string, outputNow: string): boolean {
   if (way.reworded || way.commands.length > 0 || way.files.length === 0) return false;
   const names = way.files.map((path) => path.slice(path.lastIndexOf("/") + 1));
-  return names.every((name) => outputThen.includes(name) && !outputNow.includes(name));
+  return names.some((name) => outputThen.includes(name)) && !names.some((name) => outputNow.includes(name));
 }
 
 /** A command on one line, without a commit's message or what only steers its output. */
