@@ -56,3 +56,18 @@ test("settings saved on Windows work, and `database` moves the store", async () 
   expect((await home.exec(["sync", "--no-embed"])).stderr).not.toContain("keepsake.toml");
   expect(existsSync(join(home.path, "data/mine.db"))).toBe(true);
 });
+
+test.each([
+  ["a no-break space", '[memorize]\r\ntags = [\r\n  "a",\r\n]\r\nglobal\u00a0= true\r\n', 5],
+  ["the fence that it was copied with", "```toml\nworker = false\n```\n", 1],
+  ["a value without quotes", "# Mine\n\nresume = hunter2\nworker = false", 3],
+])("a file with %s is refused by its line, and is not quoted", async (_, text, line) => {
+  await using home = await tempHome();
+  home.write(".codex/config.toml", text);
+  const installing = await home.exec(["install", "codex", "--dry-run"]);
+  home.write("code/shop/trivia.toml", text);
+  for (const { stderr } of [installing, await home.exec(["sessions"])]) {
+    expect(stderr).toContain(`line ${line} is not valid TOML`);
+    expect(stderr).not.toContain("hunter2");
+  }
+});

@@ -2,11 +2,12 @@
 import { statSync } from "node:fs";
 import { basename, dirname, isAbsolute, resolve } from "node:path";
 
-import { UserError } from "./errors";
+import { errorMessage, UserError } from "./errors";
 import { isInside, readTextIfPresent } from "./files";
 import { LIMITS, sizeName } from "./limits";
 import { nearestName } from "./nearest";
 import { KEY_RULES, type KeyRule, type SettingKey, type Settings } from "./setting-keys";
+import { parseToml } from "./toml";
 
 type Author = "user" | "repository";
 
@@ -16,7 +17,7 @@ const TRIVIA_ONLY_KEYS = ["database", "external_url"];
 /** Gives the sound values, and adds a line to `problems` for each of the others. */
 export function readSettingsFile(path: string, author: Author, problems: string[]): Partial<Settings> {
   const values: Record<string, unknown> = {};
-  for (const [key, value] of flatten(parseToml(path))) {
+  for (const [key, value] of flatten(readToml(path))) {
     if (basename(path) === "trivia.toml" && TRIVIA_ONLY_KEYS.includes(key)) continue;
     const meant = Object.hasOwn(KEY_RULES, key) ? (key as SettingKey) : nearestKey(key);
     const mistake = meant === key ? checkValue(meant, value) : unknownKey(meant);
@@ -34,18 +35,18 @@ export function readSettingsFile(path: string, author: Author, problems: string[
   return values;
 }
 
-function parseToml(path: string): object {
+function readToml(path: string): object {
   const stats = statSync(path);
   if (!stats.isFile() || stats.size > LIMITS.settingsBytes) {
     throw new UserError(`${path} is not a file of at most ${sizeName(LIMITS.settingsBytes)}.`, {
       remedy: "Move it aside to use the defaults.",
     });
   }
+  const text = readTextIfPresent(path) ?? "";
   try {
-    return Bun.TOML.parse(readTextIfPresent(path) ?? "");
+    return parseToml(text);
   } catch (cause) {
-    const line = (cause as { position?: { line?: number } }).position?.line;
-    throw new UserError(`${path} is not valid TOML in UTF-8${line ? ` (line ${line})` : ""}.`, {
+    throw new UserError(`${path}: ${errorMessage(cause)}.`, {
       remedy: "Correct the file, or move it aside to use the defaults.",
       cause,
     });

@@ -13,6 +13,7 @@ import { type App, appAt } from "../app";
 import { storeTurns } from "./store-turns";
 
 const NAME_CHARS = 500;
+const PATH_CHARS = 4096;
 
 export interface Source {
   agent: Agent;
@@ -60,7 +61,7 @@ export function capturePart(app: App, source: Source, limitBytes: number, fallba
 
 /** A path of another system, such as `C:\code` on Linux, would lead into the folder that we happen to run in. */
 export function launchFolder({ cwd }: TranscriptPart, fallback: string): string {
-  return cwd && isAbsolute(cwd) ? cwd : fallback;
+  return cwd && isAbsolute(cwd) && cwd.length < PATH_CHARS ? cwd : fallback;
 }
 
 /** A damaged date would make its session the latest for ever, and it or a damaged name would spoil a backup. */

@@ -1,18 +1,10 @@
 /** Adds and removes whole tables in a TOML settings file, and keeps every other byte. */
 import type { SettingsEdit } from "../../agents/agent";
+import { parseToml } from "../../base/toml";
 import { lineEnding } from "./json-text";
 
 export type TomlEdit = Extract<SettingsEdit, { kind: "toml-table" }>;
 type Table = Record<string, unknown>;
-
-/** The parser's own message quotes the file, which may hold a secret. */
-function parse(text: string): Table {
-  try {
-    return Bun.TOML.parse(text) as Table;
-  } catch (cause) {
-    throw new SyntaxError("it is not valid TOML", { cause });
-  }
-}
 
 function tableAt(root: Table, path: readonly string[]): Table | undefined {
   return path.reduce<Table | undefined>((table, key) => table?.[key] as Table | undefined, root);
@@ -45,7 +37,7 @@ function withTable(text: string, path: readonly string[], table: Table): string 
 }
 
 function setTable(text: string, path: readonly string[], value: Table | undefined): string {
-  const before = parse(text);
+  const before = parseToml(text);
   const current = tableAt(before, path);
   const table = value && { ...current, ...value };
   if (Bun.deepEquals(current, table)) return text;
@@ -53,7 +45,7 @@ function setTable(text: string, path: readonly string[], value: Table | undefine
   const cleared = withoutTable(text, path);
   const result = table ? withTable(cleared, path, table) : cleared;
   try {
-    const after = parse(result);
+    const after = parseToml(result);
     const isRight = Bun.deepEquals(tableAt(after, path), table);
     if (isRight && Bun.deepEquals(apartFrom(after, path), apartFrom(before, path))) return result;
   } catch {
