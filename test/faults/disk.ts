@@ -23,13 +23,14 @@ export async function privateMounts(home: Home) {
   }
 
   return {
-    /** Moves the store onto a disk of its own, with this much room left. */
-    fill(freeKb: number) {
-      shell(`mkdir -p ~/disk; mount -t tmpfs -o size=8m none ~/disk
-        rm -rf ~/.keepsake/runtime/parts-*; cp -a ~/.keepsake ~/disk/store
-        head -c ${freeKb}K /dev/zero >~/disk/room; cat /dev/zero >~/disk/filler || true; rm ~/disk/room
-        mount --bind ~/disk/store ~/.keepsake`);
-    },
+    /** Moves the store onto a disk of its own, which is too small for the model. */
+    shrink: () =>
+      shell(`mkdir ~/disk; mount -t tmpfs -o size=4m none ~/disk
+        rm -rf ~/.keepsake/runtime/parts-*; cp -a ~/.keepsake ~/disk/store; mount --bind ~/disk/store ~/.keepsake`),
+    fill: (freeKb: number) =>
+      shell(
+        `head -c ${freeKb}K /dev/zero >~/disk/room; cat /dev/zero >~/disk/filler || true; rm ~/disk/room`,
+      ),
     /** Puts the store back on the roomy disk, as it is now. */
     free: () =>
       shell("umount -l ~/.keepsake; rm -r ~/.keepsake; cp -a ~/disk/store ~/.keepsake; umount -l ~/disk"),

@@ -11,7 +11,7 @@ import { connectMcp } from "../support/mcp";
 import { HISTORY } from "../support/recall";
 import { cappedHome } from "./caps";
 import { Chance, LONG, TIMEOUT_MS } from "./chance";
-import { expectSound, storedTexts } from "./store";
+import { expectSound, startWorker, storedTexts } from "./store";
 
 const ROUNDS = LONG ? Array.from({ length: 40 }, (_, round) => round) : [0];
 
@@ -47,7 +47,7 @@ function damageJson(json: string, chance: Chance) {
     if (key === "" || chance.below(12) > 0) return value;
     return typeof value === "string" && chance.below(3) > 0
       ? damageText(value, chance)
-      : chance.pick(ODD_VALUES);
+      : structuredClone(chance.pick(ODD_VALUES));
   });
 }
 
@@ -108,6 +108,7 @@ test.each(ROUNDS)(
     await using home = await cappedHome(2);
     const chance = new Chance(`payloads ${round}`);
     const { payload } = await home.finishSession(HISTORY);
+    const worker = round % 2 === 0 ? await startWorker(home, []) : undefined;
     const events = {
       "claude-code": [
         "SessionStart",
@@ -141,6 +142,7 @@ test.each(ROUNDS)(
       expect(rest, stdin).toEqual({ stderr: "", code: 0 });
       expect(JSON.parse(stdout.trim() || "{}")).toBeObject();
     }
+    if (worker) expect(home.workers()).toContain(worker);
     expectNoBug(home);
   },
   TIMEOUT_MS,

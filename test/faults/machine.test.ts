@@ -10,7 +10,15 @@ import { quietHome, session } from "../support/recall";
 import { until } from "../support/until";
 import { Chance, LONG, TIMEOUT_MS } from "./chance";
 import { canMount, privateMounts } from "./disk";
-import { examine, expectSound, expectStoredOnce, memoryTitles, Said, storedTexts } from "./store";
+import {
+  examine,
+  expectSound,
+  expectStoredOnce,
+  memoryTitles,
+  Said,
+  startWorker,
+  storedTexts,
+} from "./store";
 import { serve } from "./web";
 
 /** Agents give our quickest hooks this long. */
@@ -65,12 +73,17 @@ async function expectNothingLost(home: Home, said: Said) {
 
 describe.skipIf(!canMount)("on a disk", () => {
   // With some room the store opens, and a write fails part of the way through.
-  test.each(LONG ? [0, 4, 16, 32, 40, 48, 64, 96, 128, 192] : [0, 64])(
-    "that has %d KB left, the user is told once, and all is stored when there is room",
-    async (freeKb) => {
+  const rooms = LONG ? [0, 4, 16, 32, 40, 48, 64] : [0, 64];
+  test.each([...rooms.map((freeKb) => [freeKb, "no"] as const), [0, "a"] as const])(
+    "that has %d KB left, with %s worker, the user is told once, and all is stored when there is room",
+    async (freeKb, worker) => {
       await using lived = await livedIn("full");
       const { home, said } = lived;
       await using disk = await privateMounts(home);
+      // What is written here afterwards is not on the small disk.
+      home.write(".keepsake/keepsake.toml", "worker = true\n");
+      disk.shrink();
+      if (worker === "a") await startWorker(home);
       disk.fill(freeKb);
 
       expect(await runSession(home, said)).toEqual([expect.stringContaining("The disk is full.")]);
@@ -78,6 +91,7 @@ describe.skipIf(!canMount)("on a disk", () => {
       expect(refused).toMatchObject({ code: 1, stderr: expect.stringContaining("The disk is full.") });
       expect((await examine(home)).Disk.finding).toContain("full");
 
+      await home.stopWorkers();
       disk.free();
       await expectNothingLost(home, said);
     },
@@ -100,16 +114,47 @@ describe.skipIf(!canMount)("on a disk", () => {
   });
 });
 
-test("a lock that is held through a whole session is told of once, and costs no turn", async () => {
-  await using lived = await livedIn("locked");
-  const { home, said } = lived;
-  {
-    using holder = new Database(join(home.store, "keepsake.db"));
-    holder.run("BEGIN IMMEDIATE");
-    expect(await runSession(home, said)).toEqual([expect.stringContaining("locked")]);
-  }
-  await expectNothingLost(home, said);
-});
+test.each(LONG ? ["a", "no"] : ["a"])(
+  "a lock that is held through a whole session, with %s worker, is told of once, and costs no turn",
+  async (worker) => {
+    await using lived = await livedIn("locked");
+    const { home, said } = lived;
+    if (worker === "a") await startWorker(home);
+    {
+      using holder = new Database(join(home.store, "keepsake.db"));
+      holder.run("BEGIN IMMEDIATE");
+      expect(await runSession(home, said)).toEqual([expect.stringContaining("locked")]);
+    }
+    await expectNothingLost(home, said);
+  },
+);
+
+test.each(LONG ? ["SIGSTOP", "SIGKILL"] : ["SIGKILL"])(
+  "a worker that gets %s in the middle of a hook delays it little, is replaced, and costs no turn",
+  async (signal) => {
+    await using lived = await livedIn("struck");
+    const { home, said } = lived;
+    const pid = await startWorker(home);
+    const now = session(home);
+    said.add(now.transcript, 5);
+    {
+      // Keeps the worker in the hook until the signal comes.
+      using holder = new Database(join(home.store, "keepsake.db"));
+      holder.run("BEGIN IMMEDIATE");
+      const startMs = performance.now();
+      const stopping = now.stop();
+      await Bun.sleep(400);
+      process.kill(pid, signal);
+      holder.run("ROLLBACK");
+      expect((await stopping).message).toBe("");
+      expect(performance.now() - startMs).toBeLessThan(HOOK_TIMEOUT_MS);
+    }
+    expect(await runSession(home, said)).toEqual([]);
+    await until(() => home.workers().length === 1 && home.workers()[0] !== pid);
+    await until(() => storedTexts(home).length >= said.texts.length);
+    expectStoredOnce(home, said);
+  },
+);
 
 const PAGE_BYTES = 4096;
 

@@ -6,6 +6,7 @@ import { join } from "node:path";
 import type { Home } from "../support/home";
 import { quietHome } from "../support/recall";
 import type { Transcript } from "../support/transcript";
+import { until } from "../support/until";
 import type { Chance } from "./chance";
 
 /** Everything that was said in a home's transcripts. No two turns have the same text. */
@@ -71,6 +72,20 @@ export async function backupOfAnotherHome(home: Home, said: Said, title: string)
   const folder = home.folder(`backup-${title}`);
   await other.run("export", "--all", folder);
   return folder;
+}
+
+/** Gives a quiet home a worker, which then answers its hooks. Returns its pid once it has caught up. */
+export async function startWorker(home: Home, launcher = home.launcher): Promise<number> {
+  home.write(".keepsake/keepsake.toml", "worker = true\n");
+  Object.assign(home.env, { KEEPSAKE_WORKER: "" });
+  const usual = home.launcher;
+  home.launcher = launcher;
+  await home.hook("SessionEnd");
+  home.launcher = usual;
+  return until(async () => {
+    const { worker } = await home.json("status");
+    return worker && !worker.catchingUp && worker.pid;
+  });
 }
 
 /** `doctor`'s checks by subject. */
