@@ -5,9 +5,9 @@ import { readTextIfPresent } from "../../src/base/files";
 import { BINARY, tempHome } from "../support/home";
 import { connectMcp } from "../support/mcp";
 import { until } from "../support/until";
+import { serve } from "../support/web";
 import { Chance, LONG, TIMEOUT_MS } from "./chance";
 import { backupOfAnotherHome, expectSound, expectStoredOnce, memoryTitles, Said, storedTexts } from "./store";
-import { serve } from "./web";
 
 const SESSIONS = 16;
 const TURNS = LONG ? 10 : 2;
@@ -53,7 +53,9 @@ test.each(LONG ? [1, 2, 3] : [1])(
       ),
       home.run("import", backup),
       keepWriting("MCP", (mnemonic) => mcp.call("memorize", { mnemonic, content: chance.words(20) })),
-      keepWriting("Page", (title) => web.memorize(title, chance.words(20))),
+      keepWriting("Page", (title) =>
+        web.api("POST /memories", { mnemonic: title, content: chance.words(20) }),
+      ),
       keepWriting("Command", async (title) => {
         await home.run("sync", "--no-embed");
         await home.run("memorize", title, chance.words(20));

@@ -6,10 +6,10 @@ import { join } from "node:path";
 import { LIMITS } from "../../src/base/limits";
 import { BINARY, type Home } from "../support/home";
 import { connectMcp } from "../support/mcp";
+import { serve } from "../support/web";
 import { cappedHome } from "./caps";
 import { LONG } from "./chance";
 import { storedTexts } from "./store";
-import { serve } from "./web";
 
 const PAST_THE_CAP_BYTES = 2.7e9;
 
@@ -118,8 +118,8 @@ test("a request past the limit is refused, and the server answers the next", asy
   await mcp.call("list-tags");
 
   await using web = await serve(home);
-  expect((await web.post("why", { prompt: query })).status).toBe(413);
-  expect((await web.post("why", { prompt: "" })).status).not.toBe(413);
+  expect((await web.request("POST /why", { prompt: query })).status).toBe(413);
+  expect((await web.request("POST /why", { prompt: "" })).status).not.toBe(413);
 });
 
 test("an MCP message that never ends stops the server, which says why", async () => {

@@ -8,6 +8,7 @@ import { BINARY, type Home, tempHome } from "../support/home";
 import { connectMcp } from "../support/mcp";
 import { quietHome, session } from "../support/recall";
 import { until } from "../support/until";
+import { serve } from "../support/web";
 import { Chance, LONG, TIMEOUT_MS } from "./chance";
 import { canMount, privateMounts } from "./disk";
 import {
@@ -19,7 +20,6 @@ import {
   startWorker,
   storedTexts,
 } from "./store";
-import { serve } from "./web";
 
 /** Agents give our quickest hooks this long. */
 const HOOK_TIMEOUT_MS = 5000;
@@ -156,6 +156,18 @@ test.each(LONG ? ["SIGSTOP", "SIGKILL"] : ["SIGKILL"])(
   },
 );
 
+test("a vector file that is removed under the worker troubles no hook, and is made again", async () => {
+  await using lived = await livedIn("vectors");
+  const { home, said } = lived;
+  await startWorker(home);
+  await session(home).prompt("Why does the ledger export fail?");
+  rmSync(join(home.store, "keepsake.vectors.db"));
+
+  expect(await runSession(home, said)).toEqual([]);
+  await until(async () => (await home.json("status")).embedding.pending === 0);
+  expect(existsSync(join(home.store, "keepsake.log"))).toBe(false);
+});
+
 const PAGE_BYTES = 4096;
 
 /** Each gives the damaged file's bytes, or nothing for a file that is gone. */
@@ -232,7 +244,7 @@ test("a memory reaches the backup by itself, and servers that outlive a restore 
   home.write(".keepsake/keepsake.db", "damaged ".repeat(1000));
 
   expect((await examine(home)).Database.outcome).toBe("repaired");
-  await web.memorize("From the page", "It is kept.");
+  await web.api("POST /memories", { mnemonic: "From the page", content: "It is kept." });
   await mcp.call("memorize", { mnemonic: "From the model", content: "So is this." });
   expect(memoryTitles(home)).toEqual(["Deploys", "From the model", "From the page"]);
 });

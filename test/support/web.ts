@@ -6,7 +6,7 @@ import { type Browser, chromium, type Locator, type Page } from "playwright-core
 import { BINARY, type Home, type RunOptions } from "./home";
 
 export async function serve(home: Home, args = ["--port", "0"], options: RunOptions = {}) {
-  const child = Bun.spawn([BINARY, "www", ...args], {
+  const child = Bun.spawn([...home.launcher, BINARY, "www", ...args], {
     cwd: options.cwd ?? home.project,
     env: { ...home.env, KEEPSAKE_WORKER: "off", ...options.env },
     stdio: ["ignore", "pipe", "pipe"],
