@@ -7,7 +7,16 @@ import { ROLES } from "./roles";
 import { surroundingMeans } from "./surroundings";
 import { type PoolWords, sum, type WordScores } from "./words";
 
-const WEIGHTS = { meaning: 0.27, surroundings: 0.22, words: 0.23, source: 0.14, phrase: 0.14, period: 0.3 };
+const WEIGHTS = {
+  meaning: 0.23,
+  surroundings: 0.19,
+  words: 0.17,
+  held: 0.1,
+  source: 0.14,
+  brevity: 0.055,
+  phrase: 0.12,
+  period: 0.26,
+};
 
 /** A source gains this share of what its next passages score above `GOOD_SHARE` of the best. */
 const SUPPORT_SHARE = 0.3;
@@ -78,8 +87,7 @@ function scorePool(pool: Pool, words: PoolWords, scales: Scales, period: Period 
     meaning?.measured.filter((place) => words.held[place] === 0 && meaning.cosines[place]! >= LEAST_COSINE) ??
       [],
   );
-  // A long session holds more of any query's terms than a memory can, so a shelf is judged partly by its own best.
-  const sourceScale = Math.sqrt(scales.source * words.bestSource) || 1;
+  const bySource = scoreSources(catalog, words, scales);
   const { likeness, weights } = weighSaid(pool, words, scales);
   const surroundings = surroundingMeans(catalog, likeness, weights);
   const totals = new Float32Array(catalog.ids.length);
@@ -88,16 +96,29 @@ function scorePool(pool: Pool, words: PoolWords, scales: Scales, period: Period 
     const place = matching[at]!;
     const source = catalog.sources[place]!;
     const byWords = words.passages[place]! / scales.words;
+    const heldShare = words.held[place]! / scales.rarity;
     totals[place] =
       (isSaidAt(catalog, place)
         ? scoreSaid(catalog, place, likeness[place]!, byWords) + WEIGHTS.surroundings * surroundings[place]!
-        : scoreTool(words.held[place]! / scales.rarity, byWords)) +
-      (WEIGHTS.source * words.sources[source]!) / sourceScale +
+        : scoreTool(heldShare, byWords)) +
+      WEIGHTS.held * heldShare +
+      bySource[source]! +
       WEIGHTS.phrase * words.phrases[place]! +
       (period ? WEIGHTS.period * closeness(period, catalog.atMs[place]!) : 0);
     if (totals[place]! > bestBySource[source]!) bestBySource[source] = totals[place]!;
   }
   return { pool, words, matching, totals, bestBySource };
+}
+
+/** By source number. Each is set against its own shelf, because a session is far longer than a memory. */
+function scoreSources({ ids, sourceSizes }: Catalog, words: PoolWords, scales: Scales): Float32Array {
+  const scale = Math.sqrt(scales.source * words.bestSource) || 1;
+  const averageSize = ids.length / sourceSizes.length;
+  // Among many passages, one is more likely to match by chance.
+  const brevityOf = (source: number): number => (averageSize / sourceSizes[source]!) ** 0.25;
+  return words.sources.map(
+    (score, source) => (WEIGHTS.source * score) / scale + WEIGHTS.brevity * brevityOf(source),
+  );
 }
 
 /** By place: how like the query a passage is, by its words where it has no vector, and how much it says. */
