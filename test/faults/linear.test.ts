@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { createRedactor, RULES } from "../../src/redact/redact";
 import { Chance, LONG, TIMEOUT_MS } from "./chance";
 
-const TRIALS = LONG ? 20_000 : 150;
+const TRIALS = LONG ? 20_000 : 50;
 const SHORT_CHARS = 6000;
 const GROWTH = 16;
 
@@ -53,15 +53,16 @@ test(
       Array.from({ length: 1 + chance.below(most) }, () =>
         chance.pick(chance.pick([WORDS, CUES, CUES, MARKS, MARKS, MARKS, MARKS, KEY_EDGES])),
       ).join("");
+    const pumps = [
+      ...(LONG ? [...CUES, ...WORDS] : CUES).flatMap((word) =>
+        [word || "a", `${word} `].map((unit) => ["", unit, ""]),
+      ),
+      ...(LONG ? CUES : []).flatMap((cue) => MARKS.map((mark) => [cue, mark, ""])),
+      ...Array.from({ length: TRIALS }, () => [pieces(3), pieces(4) || "a", pieces(2)]),
+    ];
     // With every cue in the text, every rule runs.
-    const pumps = Array.from({ length: TRIALS }, () => [
-      `${CUES.join("\n")}\n${pieces(3)}`,
-      pieces(4) || "a",
-      pieces(2),
-    ]);
-    expect(
-      pumps.filter((pump) => outgrows(redact, pump)).map((pump) => [pump[0].slice(-30), pump[1]]),
-    ).toEqual([]);
+    const redactByAll = (text: string) => redact(`${CUES.join("\n")}\n${text}`);
+    expect(pumps.filter((pump) => outgrows(redactByAll, pump))).toEqual([]);
   },
   TIMEOUT_MS,
 );

@@ -64,6 +64,11 @@ async function runSession(home: Home, said: Said) {
   return told.filter((line) => /\.$/.test(line));
 }
 
+function isBackedUp(home: Home, text: string) {
+  const backups = new Bun.Glob("backups/*.db").scanSync({ cwd: home.store, absolute: true });
+  return backups.some((path) => readFileSync(path).includes(text));
+}
+
 async function expectNothingLost(home: Home, said: Said) {
   await home.run("sync", "--no-embed");
   expectStoredOnce(home, said);
@@ -235,10 +240,7 @@ test("a memory reaches the backup by itself, and servers that outlive a restore 
   await using web = await serve(home);
   await using mcp = await connectMcp(BINARY, home.project, home.env);
   await mcp.call("memorize", { mnemonic: "Deploys", content: "They go out on Tuesdays." });
-  await until(() => {
-    const backups = new Bun.Glob("backups/*.db").scanSync({ cwd: home.store, absolute: true });
-    return backups.some((path) => readFileSync(path).includes("Tuesdays"));
-  });
+  await until(() => isBackedUp(home, "Tuesdays"));
   await home.stopWorkers();
   home.query("PRAGMA wal_checkpoint(TRUNCATE)");
   home.write(".keepsake/keepsake.db", "damaged ".repeat(1000));
@@ -249,35 +251,61 @@ test("a memory reaches the backup by itself, and servers that outlive a restore 
   expect(memoryTitles(home)).toEqual(["Deploys", "From the model", "From the page"]);
 });
 
-test("a worker whose catching up is stuck with the write lock is stopped by doctor, with its child", async () => {
-  await using home = await tempHome({ worker: true });
-  const said = new Said(new Chance("stuck"));
+test.if(LONG)("a backup that a large store put off is made a little later", async () => {
+  await using home = await quietHome();
+  await home.run("sessions");
+  home.query("INSERT INTO facts VALUES ('ballast', hex(zeroblob(10000000)))");
+  await startWorker(home);
+  await home.run("memorize", "Deploys", "They go out on Tuesdays.");
+  await Bun.sleep(3000);
+  expect(isBackedUp(home, "Tuesdays")).toBe(false);
+  await until(() => isBackedUp(home, "Tuesdays"));
+});
+
+/** Starts a worker on a long transcript, and freezes its child while that holds the write lock. */
+async function stuckCatchingUp(home: Home, said: Said) {
   said.add(home.transcript(), 4000);
   await home.hook("SessionStart", { source: "startup" });
   const { pid } = await until(async () => (await home.json("status")).worker);
   using probe = new Database(join(home.store, "keepsake.db"));
   const child = await until(() => Number(Bun.spawnSync(["pgrep", "-P", `${pid}`]).stdout.toString()));
-  try {
-    for (let isHeld = false; !isHeld;) {
-      process.kill(child, "SIGCONT");
-      await Bun.sleep(5);
-      process.kill(child, "SIGSTOP");
-      await Bun.sleep(5);
-      isHeld = await Promise.try(() => probe.run("BEGIN IMMEDIATE; ROLLBACK")).then(
-        () => false,
-        () => true,
-      );
-    }
-    await session(home).start();
-    expect((await examine(home)).Database).toMatchObject({
-      outcome: "repaired",
-      finding: expect.stringContaining("worker"),
-    });
-    expect(storedTexts(home)).toHaveLength(said.texts.length);
-  } finally {
-    Bun.spawnSync(["kill", "-CONT", `${child}`]);
+  for (let isHeld = false; !isHeld;) {
+    process.kill(child, "SIGCONT");
+    await Bun.sleep(5);
+    process.kill(child, "SIGSTOP");
+    await Bun.sleep(5);
+    isHeld = await Promise.try(() => probe.run("BEGIN IMMEDIATE; ROLLBACK")).then(
+      () => false,
+      () => true,
+    );
   }
+  return { [Symbol.dispose]: () => void Bun.spawnSync(["kill", "-CONT", `${child}`]) };
+}
+
+test("a worker that is stuck with the write lock is stopped by doctor", async () => {
+  await using home = await tempHome({ worker: true });
+  const said = new Said(new Chance("stuck"));
+  using _stuck = await stuckCatchingUp(home, said);
+  expect((await examine(home)).Database).toMatchObject({
+    outcome: "repaired",
+    finding: expect.stringContaining("worker"),
+  });
+  expect(storedTexts(home)).toHaveLength(said.texts.length);
 });
+
+test.if(LONG)(
+  "a worker that is stuck with the write lock frees itself, and stores what hooks left",
+  async () => {
+    await using home = await tempHome({ worker: true });
+    const said = new Said(new Chance("stuck"));
+    using _stuck = await stuckCatchingUp(home, said);
+    expect(await runSession(home, said)).toEqual([]);
+    await Bun.sleep(290_000);
+    await until(() => storedTexts(home).length >= said.texts.length);
+    expectStoredOnce(home, said);
+  },
+  TIMEOUT_MS,
+);
 
 test.each([
   ["is missing", undefined],
