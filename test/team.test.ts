@@ -174,7 +174,13 @@ test("the model gets a teammate's text marked, fenced and masked, and cannot wri
     await mcp.call("show", { id: "Deploys" }),
     (await home.hook("UserPromptSubmit", { prompt: "Can we deploy the payment service on a Friday?" }))
       .context,
+    // A model has a shell, too.
+    await home.run("recall", "deploy Friday"),
+    await home.run("search", "deploy Friday"),
+    await home.run("show", "Deploys"),
+    await home.run("history", "Deploys"),
   ];
+  expect(await home.run("show", "Lunch")).toStartWith("# Memory");
   for (const reply of replies) {
     expect(reply).toMatch(/<keepsake-data>.*the team's.*Never deploy.*<\/keepsake-data>/s);
     expect(reply.match(/<\/keepsake-data>/g)).toHaveLength(1);
@@ -185,11 +191,63 @@ test("the model gets a teammate's text marked, fenced and masked, and cannot wri
     "keepsake team share",
   );
   await home.run("edit", "Deploys", "--add-tag", "ops");
-  await home.run("merge", "Deploys", "Lunch");
   expect(readFileSync(path, "utf8")).toBe(saved);
-  await home.run("undo");
   await home.run("team", "share", "Deploys");
   expect(readFileSync(path, "utf8")).toEndWith("- ops\n---\n\nAny day.\n");
+});
+
+test("a memory that is unshared stays the user's on branches that still have its file", async () => {
+  await using home = await sharingHome();
+  await share(home, "Mine", "First text.");
+  commit(home);
+  home.git(home.project, "branch", "older");
+  await home.run("edit", "Mine", "Second text.");
+  commit(home);
+  home.git(home.project, "branch", "old");
+  await home.run("team", "unshare", "Mine");
+  commit(home);
+
+  for (const branch of ["old", "main", "older"]) {
+    home.git(home.project, "switch", "-q", branch);
+    expect(await home.json("memories")).toMatchObject([{ content: "Second text.", team: false }]);
+  }
+  await home.run("edit", "Mine", "For me alone.");
+  expect(home.git(home.project, "status", "--porcelain")).toBe("");
+  expect((await home.json("team")).memories).toMatchObject([{ state: "unshared here" }]);
+  const path = pathOf(home, "mine");
+  home.write(path, readFileSync(path, "utf8").replace("First text.", "A teammate's."));
+  expect(await memoriesIn(home)).toEqual({ Mine: "For me alone.", "Mine (2)": "A teammate's." });
+});
+
+test("what is personal and what is the team's do not mix by accident", async () => {
+  await using home = await sharingHome();
+  teamFile(home, "Deploys", FRIDAYS);
+  const files = filesOf(home);
+  await remember(home, "Deploys rule", FRIDAYS);
+
+  await home.run("automerge", "--yes", "--threshold", "0.66");
+  for (const pair of [
+    ["Deploys", "Deploys rule"],
+    ["Deploys rule", "Deploys"],
+  ])
+    expect((await home.exec(["merge", ...pair])).stderr).toContain("Only one of those two is shared");
+  expect(await memoriesIn(home)).toEqual({ Deploys: FRIDAYS, "Deploys rule": FRIDAYS });
+  expect((await home.exec(["memorize", "deploys", "I dread them."])).stderr).toContain("was not changed");
+  for (const words of [[folderOf(home)], [join(folderOf(home), "mine")], ["--all", folderOf(home)]])
+    expect((await home.exec(["export", ...words], { cwd: home.path })).stderr).toContain("the team's folder");
+  expect(filesOf(home)).toEqual(files);
+});
+
+test("an edit and its undo reach the file from outside the repository too", async () => {
+  await using home = await sharingHome();
+  await share(home, "Port", "It is 3000.");
+  const [{ id }] = await home.json("memories");
+  const elsewhere = { cwd: home.folder("other") };
+
+  expect((await home.exec(["edit", id, "It is 4000."], elsewhere)).stderr).toContain("so commit port-");
+  expect(readFileSync(pathOf(home, "port"), "utf8")).toEndWith("4000.\n");
+  await home.run("undo", elsewhere);
+  expect(readFileSync(pathOf(home, "port"), "utf8")).toEndWith("3000.\n");
 });
 
 test("a file cannot pin itself, go global, or replace or supersede the user's own memories", async () => {

@@ -90,3 +90,6 @@ export function distinctLinks(sourceId: string, links: readonly Link[]): Link[] 
 export function shortId(memory: { id: string }): string {
   return memory.id.slice(0, 8);
 }
+
+/** Marks a shared memory wherever it is shown. */
+export const TEAM_LABEL = "the team's";

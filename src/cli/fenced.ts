@@ -1,4 +1,6 @@
-/** The slash commands put a command's output into the user's own message, where it must stay data. */
+/** A model reads a command's output, through a slash command or its shell. There it must stay data. */
+import { isatty } from "node:tty";
+
 import { fence } from "../base/fence";
 import { print } from "./output";
 
@@ -6,4 +8,9 @@ export const FENCED = { type: "boolean", description: "Mark the text as a quotat
 
 export function printStored(text: string, fenced: boolean | undefined): void {
   print(fenced ? fence(text) : text);
+}
+
+/** Anyone who can commit writes the team's memories, so they are fenced wherever no person is reading. */
+export function printFound(text: string, quotesTeam: boolean): void {
+  printStored(text, quotesTeam && !isatty(1));
 }

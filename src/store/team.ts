@@ -1,11 +1,15 @@
 import type { Database } from "bun:sqlite";
 
+import type { Memory } from "../base/memory";
 import { fromRow } from "./rows";
 
 /** `away` is a memory that was left as it is when its file went; `removed` was archived for that. */
 export type Presence = "present" | "away" | "removed";
 
-/** Binds a memory to its file, and says how both stood when they were last in step. */
+/**
+ * Binds a memory to its file, and says how both stood when they were last in step. It outlasts `team unshare`,
+ * because other branches still have the file. The memory's `team` is then false, and the file has no say.
+ */
 export interface Tie {
   memoryRowId: number;
   /** As the file gives it. The memory has another id where that one was taken. */
@@ -80,7 +84,9 @@ export function tieOf(db: Database, memoryRowId: number): Tie | undefined {
 }
 
 export function hasOwnAway(db: Database, projectRowId: number): boolean {
-  return Boolean(db.query(`${TIES} WHERE presence = 'away' AND mine AND owner_id = ?`).get(projectRowId));
+  return Boolean(
+    db.query(`${TIES} WHERE presence = 'away' AND mine AND team AND owner_id = ?`).get(projectRowId),
+  );
 }
 
 export function saveTie(db: Database, tie: Tie): void {
@@ -102,8 +108,8 @@ export function deleteTie(db: Database, memoryRowId: number): void {
 }
 
 /** Whether it has a file, in a project where sharing is on. */
-export function followsTeamFile(db: Database, memory: { rowId: number; ownerId: number }): boolean {
-  return tieOf(db, memory.rowId)?.presence === "present" && sharingIn(db, memory.ownerId) !== undefined;
+export function followsTeamFile(db: Database, { team, rowId, ownerId }: Memory): boolean {
+  return team && tieOf(db, rowId)?.presence === "present" && sharingIn(db, ownerId) !== undefined;
 }
 
 function toTie(row: unknown): Tie {

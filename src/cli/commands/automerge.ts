@@ -41,7 +41,9 @@ export default defineCommand({
       using bar = progressBar();
       await embedMemories(app, (done, total) => bar.show({ step: "embedding", done, total }));
     }
-    const pairs = findDuplicates(app, cosineAt(distance));
+    const pairs = findDuplicates(app, cosineAt(distance)).filter(
+      ({ keep, discard }) => keep.team === discard.team,
+    );
     if (args.json) return printJson(pairs.map((pair) => toJson(app, pair)));
     if (pairs.length === 0) {
       const wider = distanceOf(DUPLICATE_COSINE).toFixed(2);

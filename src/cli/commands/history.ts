@@ -2,13 +2,15 @@ import { defineCommand } from "citty";
 
 import { formatMinute } from "../../base/dates";
 import { UserError } from "../../base/errors";
+import { TEAM_LABEL } from "../../base/memory";
 import { oneLine } from "../../base/wording";
 import { type ChangeSummary, history, recentChanges, restoreVersion } from "../../ops/memories/history";
 import { nameOf } from "../../ops/memories/report";
 import type { MemoryVersion } from "../../store/memory-versions";
 import { openCommandApp } from "../app";
+import { printFound } from "../fenced";
 import { JSON_FLAG, MEMORY } from "../memory-arguments";
-import { bold, cyan, dim, print, printJson, renderColumns, tell } from "../output";
+import { bold, cyan, dim, print, printJson, renderColumns, tell, yellow } from "../output";
 import { tellChange } from "../tell-change";
 
 const RECENT_CHANGES = 30;
@@ -36,10 +38,10 @@ export default defineCommand({
         : tell("No memory has changed in this project.");
     }
     const { memory, versions, changes } = history(app, args.mnemonic);
-    if (args.json) return printJson({ id: memory.id, version: memory.version, versions, changes });
-    print(
-      [...versions.map((each) => renderVersion(each, memory.version)), renderChanges(changes)].join("\n\n"),
-    );
+    const { id, version, team } = memory;
+    if (args.json) return printJson({ id, version, team, versions, changes });
+    const blocks = [...versions.map((each) => renderVersion(each, version)), renderChanges(changes)];
+    printFound([...(team ? [yellow(`! ${TEAM_LABEL}`)] : []), ...blocks].join("\n\n"), team);
   },
 });
 

@@ -6,9 +6,10 @@ import { isFoundElsewhere } from "../../ops/search/elsewhere";
 import { distanceOf } from "../../rank/likeness";
 import { openCommandApp } from "../app";
 import { MANY, valuesOf } from "../arguments";
+import { printFound } from "../fenced";
 import { ALL, JSON_FLAG, TAG_FILTER } from "../memory-arguments";
 import { memoryJson } from "../memory-json";
-import { bold, dim, print, printJson, tell, yellow } from "../output";
+import { bold, dim, printJson, tell, yellow } from "../output";
 
 export default defineCommand({
   meta: { description: "Find memories by their words and meaning" },
@@ -30,7 +31,11 @@ export default defineCommand({
     using app = openCommandApp();
     const recalled = await recall(app, input);
     if (args.json) printJson(recalled.map(toJson));
-    else if (recalled.length > 0) print(recalled.map(render).join("\n\n"));
+    else if (recalled.length > 0)
+      printFound(
+        recalled.map(render).join("\n\n"),
+        recalled.some(({ memory }) => memory.team),
+      );
     else tell("No memories found.");
     if (!input.all && (await isFoundElsewhere(app, input.query, ["memories"]))) {
       tell("A memory of another project has these words too: add --all to see.");

@@ -1,9 +1,11 @@
 import { defineCommand } from "citty";
 
+import { TEAM_LABEL } from "../../base/memory";
 import { search, SearchInput } from "../../ops/search/search";
 import { openCommandApp } from "../app";
 import { MANY, valuesOf } from "../arguments";
-import { print, printJson, tell } from "../output";
+import { printFound } from "../fenced";
+import { printJson, tell } from "../output";
 
 export default defineCommand({
   meta: { description: "Find passages in past sessions, notes and memories" },
@@ -30,8 +32,13 @@ export default defineCommand({
     const { hits, remarks } = await search(app, input);
     const walled = !input.all && !input.project;
     if (args.json) printJson(hits);
-    else if (hits.length > 0) print((await import("../render-hits")).renderHits(hits, input.query, !walled));
-    else tell(walled ? `Nothing found in ${app.project.name}.` : "Nothing found.");
+    else if (hits.length > 0) {
+      const { renderHits } = await import("../render-hits");
+      printFound(
+        renderHits(hits, input.query, !walled),
+        hits.some(({ labels }) => labels.includes(TEAM_LABEL)),
+      );
+    } else tell(walled ? `Nothing found in ${app.project.name}.` : "Nothing found.");
     for (const remark of remarks) tell(remark);
     if (!walled || (args.json && hits.length > 0)) return;
     const { isFoundElsewhere } = await import("../../ops/search/elsewhere");

@@ -2,7 +2,8 @@ import { defineCommand } from "citty";
 
 import { show, ShowInput } from "../../ops/search/show";
 import { openCommandApp } from "../app";
-import { print, printJson } from "../output";
+import { printFound } from "../fenced";
+import { printJson } from "../output";
 
 export default defineCommand({
   meta: { description: "Open a hit, a session's brief, a memory or a note" },
@@ -16,6 +17,6 @@ export default defineCommand({
     using app = openCommandApp();
     const shown = await show(app, ShowInput.parse(args));
     if (args.json) printJson(shown);
-    else print(shown.text);
+    else printFound(shown.text, shown.kind === "memory" && shown.memory.team);
   },
 });

@@ -8,6 +8,7 @@ import { UserError } from "../../base/errors";
 import { OWNER_ONLY_FILE, readTextIfPresent, writeAtomically } from "../../base/files";
 import { LIMITS, sizeName } from "../../base/limits";
 import { expandHome } from "../../base/paths";
+import { requireUnshared } from "../team/folder";
 import { digest, FORMAT_VERSION, Marker, MARKER_FILE } from "./format";
 
 const SUBFOLDERS = ["projects", "sessions", "memories", "forgotten"];
@@ -40,6 +41,7 @@ export function openFolder(cwd: string, path: string): BackupFolder {
 /** Other files may lie beside ours, such as a repository's README. */
 export function openOrCreateFolder(cwd: string, path: string): BackupFolder {
   const root = resolve(cwd, expandHome(path));
+  requireUnshared(root);
   if (!isBackupFolder(cwd, path)) {
     if (lstatSync(root, { throwIfNoEntry: false })?.isFile())
       throw new UserError(`${root} is a file.`, { remedy: "Name a folder; it is made if need be." });

@@ -14,6 +14,9 @@ import { type App, requireWritable } from "../app";
 import { activeHold } from "../privacy/holds";
 import { writeThrough } from "../team/write-out";
 
+/** Like a model's change, these can put text into a shared memory that was not meant for the team. */
+const WAITS_TO_BE_SHARED = ["memorize", "merge", "import"];
+
 export interface Changed {
   /** As they are now, in the order planned. */
   memories: Memory[];
@@ -42,8 +45,7 @@ export function changeMemories(app: App, action: string, caller: Caller, plan: (
     const changeId = recordChange(app.db, { action, caller, projectRowId, atMs: Date.now() }, changed);
     return { memories, change: changeName(changeId) };
   });
-  // A model's words, and what a merge or an import brings in, reach the team only when a person shares them.
-  if (caller === "person" && action !== "merge" && action !== "import") writeThrough(app, writes);
+  if (caller === "person" && !WAITS_TO_BE_SHARED.includes(action)) writeThrough(app, writes);
   return done;
 }
 

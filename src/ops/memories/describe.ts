@@ -1,4 +1,4 @@
-import type { Caller, Memory } from "../../base/memory";
+import { type Caller, type Memory, TEAM_LABEL } from "../../base/memory";
 import { linkedMemories, type LinkedMemory } from "../../store/memories";
 import type { App } from "../app";
 import { ownerName, requireMemory, visibleOwners } from "./reach";
@@ -34,7 +34,7 @@ export function labelsOf(memory: Described): string[] {
   return [
     ...(memory.status === "active" ? [] : [memory.status]),
     ...successorsOf(memory).map(({ title }) => `superseded by "${title}"`),
-    ...(memory.team ? ["the team's"] : []),
+    ...(memory.team ? [TEAM_LABEL] : []),
     ...(memory.notUsefulCount > memory.usefulCount ? ["rated not useful"] : []),
   ];
 }

@@ -3,7 +3,6 @@ import { join, resolve } from "node:path";
 
 import * as z from "zod";
 
-import { UserError } from "../../base/errors";
 import { writeAtomically } from "../../base/files";
 import { type Caller, isSameText, type Memory, nameKey } from "../../base/memory";
 import { GLOBAL_OWNER } from "../../base/passage";
@@ -15,7 +14,7 @@ import { addExportFolder } from "../../store/export-folders";
 import { memoriesOf } from "../../store/memories";
 import { versionsOf } from "../../store/memory-versions";
 import type { App } from "../app";
-import { lookAtFolder } from "../team/folder";
+import { requireUnshared } from "../team/folder";
 import { readMemoryFolder } from "./folder";
 import { Names } from "./inputs";
 import { visibleOwners } from "./reach";
@@ -38,14 +37,7 @@ export function exportMemories(
   caller: Caller = "person",
 ): Exported {
   const folder = resolve(app.cwd, expandHome(input.directory));
-  if (folder === lookAtFolder(app.place.folder).path) {
-    throw new UserError(
-      "That is the team's folder, and an export holds every memory, with its personal fields.",
-      {
-        remedy: "Choose another folder. `keepsake team share` shares the memories that you name.",
-      },
-    );
-  }
+  requireUnshared(folder);
   const tags = new Set([...app.settings["export.tags"], ...input.tags].map(nameKey));
   const memories = memoriesOf(app.db, visibleOwners(app), ["active", "archived"]).filter(
     (memory) => tags.size === 0 || memory.tags.some((tag) => tags.has(nameKey(tag))),

@@ -49,6 +49,14 @@ export function previewMerge(
       remedy: "Link them, or move one first with `keepsake edit ID --global` or `--project`.",
     });
   }
+  if (keep.team !== discard.team) {
+    throw new UserError(
+      "Only one of those two is shared, so a merge would mix the team's words with yours.",
+      {
+        remedy: "Archive or link one of them, or share both with `keepsake team share` first.",
+      },
+    );
+  }
   const text = prepareText(app.redact, {
     title: keep.title,
     content: [...new Set([keep.content, discard.content])].join("\n\n"),

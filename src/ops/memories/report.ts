@@ -1,6 +1,6 @@
 /** The words in which every door tells what happened. */
 import { formatDay } from "../../base/dates";
-import { shortId } from "../../base/memory";
+import { shortId, TEAM_LABEL } from "../../base/memory";
 import { GLOBAL_OWNER } from "../../base/passage";
 import { counted, oneLine } from "../../base/wording";
 import type { Described } from "./describe";
@@ -40,7 +40,10 @@ export function summariseMemorized({
     shadowed &&
       `Here it supersedes the global ${nameOf(shadowed)}, which other projects still get. \`edit\` changes that one, by its id.`,
     related.length > 0 && `Linked to ${related.map(nameOf).join(", ")}.`,
-    ...duplicates.map((other) => `Much like ${nameOf(other)}: ${oneLine(other.content, 160)}`),
+    ...duplicates.map(
+      (other) =>
+        `Much like ${other.team ? `${TEAM_LABEL} ` : ""}${nameOf(other)}: ${oneLine(other.content, 160)}`,
+    ),
     duplicates.length > 0 &&
       "If they say the same, `merge` them. If this one replaces it, `link` them as `supersedes`.",
   ];

@@ -18,7 +18,7 @@ export function copiesOf(app: App, plan: ForgetPlan): string[] {
 }
 
 function teamFiles({ db }: App, memories: readonly Memory[]): string[] {
-  const tied = memories.filter(({ rowId }) => tieOf(db, rowId));
+  const tied = memories.filter(({ team, rowId }) => team && tieOf(db, rowId));
   return [...Map.groupBy(tied, ({ ownerId }) => ownerId)].flatMap(([ownerId, own]) => {
     const { path } = lookAtFolder(sharingIn(db, ownerId)?.worktree ?? projectByRowId(db, ownerId).root);
     return own.map(

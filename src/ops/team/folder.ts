@@ -1,13 +1,14 @@
 /** Finds the committed folder and lists it. A repository is a stranger's, so no link in it is followed. */
-import { lstatSync } from "node:fs";
+import { lstatSync, realpathSync } from "node:fs";
 import { join, relative, resolve } from "node:path";
 
-import { errorCode } from "../../base/errors";
+import { errorCode, UserError } from "../../base/errors";
 import { foldersUpFrom, isInside } from "../../base/files";
 import { LIMITS } from "../../base/limits";
 import { loadSettings } from "../../base/settings";
 import { counted } from "../../base/wording";
 import { markdownNamesIn } from "../memories/folder";
+import { locate } from "../projects/locate";
 
 export interface TeamFolder {
   worktree: string;
@@ -51,6 +52,16 @@ export function lookAtFile(
 /** As git names it. */
 export function pathInRepository({ worktree, path }: TeamFolder, name: string = ""): string {
   return relative(worktree, join(path, name)).replaceAll("\\", "/") || ".";
+}
+
+/** For where an export goes, which holds much that is personal. */
+export function requireUnshared(path: string): void {
+  const { repository, vanished } = locate(path);
+  const team = repository && lookAtFolder(repository.worktree);
+  if (!team || team.fault || !isInside(team.path, vanished[0] ?? realpathSync(path))) return;
+  throw new UserError("That is in the team's folder, and an export holds what is yours alone.", {
+    remedy: "Choose another folder. `keepsake team share` shares the memories that you name.",
+  });
 }
 
 function faultOf(folder: TeamFolder): string | undefined {

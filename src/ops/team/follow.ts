@@ -1,5 +1,5 @@
-import { UserError } from "../../base/errors";
 /** Notices that a checkout's files have changed. While none has, it reads no file and loads no parser. */
+import { UserError } from "../../base/errors";
 import { LIMITS } from "../../base/limits";
 import { readHead, type Repository } from "../../git/repository";
 import { write } from "../../store/database";

@@ -5,7 +5,7 @@ import { UserError } from "../../base/errors";
 import { type Memory, shortId } from "../../base/memory";
 import { write } from "../../store/database";
 import { writeMemories } from "../../store/memory-writes";
-import { deleteTie, sharingIn, tieOf } from "../../store/team";
+import { saveTie, sharingIn, tieOf } from "../../store/team";
 import { type App, requireWritable } from "../app";
 import { requireActive, requireMemory } from "../memories/reach";
 import { nameOf } from "../memories/report";
@@ -40,7 +40,9 @@ export function unshare(app: App, references: readonly string[]): { memory: Memo
     const memories = distinct(
       references.map((reference) => requireOfProject(app, requireMemory(app, reference))),
     );
-    const personal = memories.find(({ team }) => !team);
+    const personal = memories.find(
+      ({ team, rowId }) => !team && tieOf(app.db, rowId)?.presence !== "present",
+    );
     if (personal)
       throw new UserError(`${nameOf(personal)} is not shared.`, {
         remedy: "`keepsake team` lists those that are.",
@@ -49,7 +51,8 @@ export function unshare(app: App, references: readonly string[]): { memory: Memo
     return mark(app, memories, false).map((memory, at) => {
       const path = paths[at];
       if (path) rmSync(path);
-      deleteTie(app.db, memory.rowId);
+      const tie = tieOf(app.db, memory.rowId);
+      if (tie) saveTie(app.db, { ...tie, mine: true, presence: "away" });
       return { memory, path };
     });
   });

@@ -1,15 +1,15 @@
-import { isSameText, shortId } from "../../base/memory";
+import { isSameText, type Memory, shortId } from "../../base/memory";
 import { oneLine } from "../../base/wording";
 import { askGit } from "../../git/run";
 import { memoryByRowId } from "../../store/memories";
 import { changedMemories } from "../../store/memory-changes";
 import { versionsOf } from "../../store/memory-versions";
-import { sharingIn, type TeamProblem, type Tie, tieOf, tiesIn } from "../../store/team";
+import { isSharingAnywhere, sharingIn, type TeamProblem, tieOf, tiesIn } from "../../store/team";
 import type { App } from "../app";
 import { lookAtFolder, pathInRepository } from "./folder";
 import { isEditedHere } from "./write-out";
 
-type State = "shared" | "edited here" | "hidden here" | "not in this checkout";
+type State = "shared" | "edited here" | "hidden here" | "unshared here" | "not in this checkout";
 
 export interface TeamStatus {
   on: boolean;
@@ -26,9 +26,9 @@ export function teamStatus(app: App): TeamStatus {
   const found = { folder: pathInRepository(folder), files: folder.files.size };
   if (!sharing) return { on: false, ...found, memories: [], problems: [] };
   const memories = tiesIn(app.db, app.project.rowId).flatMap((tie) => {
-    const { id, title } = memoryByRowId(app.db, tie.memoryRowId)!;
-    const state = stateOf(app, tie);
-    return state ? { id, title, file: tie.name, mine: tie.mine, state } : [];
+    const memory = memoryByRowId(app.db, tie.memoryRowId)!;
+    const state = sharedState(app, memory);
+    return state ? { id: memory.id, title: memory.title, file: tie.name, mine: tie.mine, state } : [];
   });
   const isIgnored = askGit(folder.worktree, [
     "check-ignore",
@@ -43,12 +43,12 @@ export function teamStatus(app: App): TeamStatus {
 
 /** What a change such as `c12` means for the team, a line for each shared memory whose text it changed. */
 export function teamRemarks(app: App, change: string | undefined): string[] {
-  if (!change || !sharingIn(app.db, app.project.rowId)) return [];
+  if (!change || !isSharingAnywhere(app.db)) return [];
   return changedMemories(app.db, Number(change.slice(1))).flatMap(({ rowId, before }) => {
     const tie = tieOf(app.db, rowId);
-    if (!tie || !before) return [];
     const memory = memoryByRowId(app.db, rowId)!;
-    const state = stateOf(app, tie);
+    if (!tie || !before || !memory.team || !sharingIn(app.db, memory.ownerId)) return [];
+    const state = sharedState(app, memory);
     if (state === "hidden here" && before.status === "active")
       return `The team still has ${shortId(memory)}. \`keepsake team unshare ${shortId(memory)}\` deletes its file.`;
     const earlier = versionsOf(app.db, rowId).find(({ version }) => version === before.version)!;
@@ -60,10 +60,11 @@ export function teamRemarks(app: App, change: string | undefined): string[] {
 }
 
 /** Nothing for a memory that is neither in the folder nor in use. */
-function stateOf(app: App, tie: Tie): State | undefined {
-  const memory = memoryByRowId(app.db, tie.memoryRowId)!;
+export function sharedState(app: App, memory: Memory): State | undefined {
+  const tie = tieOf(app.db, memory.rowId);
   const inUse = memory.status === "active";
-  if (tie.presence !== "present") return inUse ? "not in this checkout" : undefined;
+  if (tie?.presence !== "present") return inUse && memory.team ? "not in this checkout" : undefined;
+  if (!memory.team) return "unshared here";
   if (!inUse) return "hidden here";
   return isEditedHere(app, memory, tie) ? "edited here" : "shared";
 }

@@ -8,7 +8,7 @@ import { memoryById, memoryByName, memoryByRowId } from "../../store/memories";
 import { recordChange } from "../../store/memory-changes";
 import { versionsOf } from "../../store/memory-versions";
 import { type MemoryWrite, writeMemories } from "../../store/memory-writes";
-import { saveTie, type TeamProblem, type Tie, tieOf, tiesIn } from "../../store/team";
+import { deleteTie, saveTie, type TeamProblem, type Tie, tieOf, tiesIn } from "../../store/team";
 import type { App } from "../app";
 import { newMemory, revise } from "../memories/change";
 import { prepareText } from "../memories/text";
@@ -40,8 +40,10 @@ export function takeIn(app: App, folder: TeamFolder, gitTimeoutMs: number): Take
   const { arrivals, standing, problems } = readChanged(app, folder, ties);
   const arriving = new Map(arrivals.map(({ file, id }) => [file.uuid, id]));
   const tied = new Map(ties.map(({ uuid, memoryRowId }) => [uuid, memoryRowId]));
-  const idOf = (uuid: string): string | undefined =>
-    arriving.get(uuid) ?? memoryByRowId(app.db, tied.get(uuid) ?? 0)?.id;
+  const idOf = (uuid: string): string | undefined => {
+    const memory = memoryByRowId(app.db, tied.get(uuid) ?? 0);
+    return arriving.get(uuid) ?? (memory?.team ? memory.id : undefined);
+  };
   const writes = arrivals.map((arrival) => planArrival(app, arrival, idOf));
 
   const gone = ties.filter(({ uuid, presence }) => !standing.has(uuid) && presence !== "removed");
@@ -76,7 +78,7 @@ export function takeIn(app: App, folder: TeamFolder, gitTimeoutMs: number): Take
 export function withdraw(app: App, ties: readonly Tie[], goes: (tie: Tie) => boolean): void {
   const writes = ties.flatMap((tie) => {
     const memory = memoryByRowId(app.db, tie.memoryRowId)!;
-    const archives = memory.status === "active" && goes(tie);
+    const archives = memory.team && memory.status === "active" && goes(tie);
     saveTie(app.db, { ...tie, presence: archives ? "removed" : "away" });
     return archives ? revise(memory, { status: "archived" }) : [];
   });
@@ -108,9 +110,19 @@ function readChanged(
       const twin = standing.get(file.uuid);
       if (twin) throw new UserError(`it has the uuid of ${twin}`, { remedy: "Remove its `uuid` line." });
       const text = prepareText(app.redact, file.fields);
-      const tie = byUuid.get(file.uuid);
-      const { id, before } = identify(app, file, text, tie);
       standing.set(file.uuid, name);
+      let tie = byUuid.get(file.uuid);
+      if (tie && !memoryByRowId(app.db, tie.memoryRowId)!.team) {
+        // It was unshared. A text that it once had is a leftover, and any other is a teammate's new word.
+        const { version } =
+          versionsOf(app.db, tie.memoryRowId).find((old) => old.content === text.content) ?? {};
+        if (version) {
+          saveTie(app.db, { ...tie, name, stamp, hash: file.hash, version, presence: "present" });
+          continue;
+        }
+        tie = void deleteTie(app.db, tie.memoryRowId);
+      }
+      const { id, before } = identify(app, file, text, tie);
       if (before || ![id, file.uuid, ownId(app, file)].some((each) => tombstones.has(each)))
         arrivals.push({ file, text, id, before, tie });
     } catch (error) {

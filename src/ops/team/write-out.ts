@@ -11,7 +11,7 @@ import { write } from "../../store/database";
 import { memoryById, memoryByRowId } from "../../store/memories";
 import { versionsOf } from "../../store/memory-versions";
 import type { MemoryWrite } from "../../store/memory-writes";
-import { followsTeamFile, saveTie, type Tie, tieOf } from "../../store/team";
+import { followsTeamFile, saveTie, sharingIn, type Tie, tieOf } from "../../store/team";
 import type { App } from "../app";
 import { lookAtFile, lookAtFolder, pathInRepository, type TeamFolder } from "./folder";
 import { hasConflictMarkers, hashOf, readTeamFile, type TeamFile } from "./team-file";
@@ -54,13 +54,12 @@ export function writeOut(app: App, folder: TeamFolder, memory: Memory): Written 
  * which nobody has chosen to share, or whose file cannot be replaced, is left for `team share`.
  */
 export function writeThrough(app: App, writes: readonly MemoryWrite[]): void {
-  const shared = writes.flatMap(({ before }) =>
-    before?.ownerId === app.project.rowId && followsTeamFile(app.db, before) ? before : [],
-  );
-  if (shared.length === 0) return;
-  const folder = lookAtFolder(app.place.folder);
-  for (const before of folder.fault ? [] : shared) {
+  const folders = new Map<string, TeamFolder>();
+  for (const { before } of writes) {
+    if (!before || !followsTeamFile(app.db, before)) continue;
     try {
+      // A folder that cannot be used lists no file, so none is replaced.
+      const folder = folders.getOrInsertComputed(sharingIn(app.db, before.ownerId)!.worktree, lookAtFolder);
       write(app.db, () => {
         const [memory, tie] = [memoryByRowId(app.db, before.rowId), tieOf(app.db, before.rowId)];
         if (memory?.status !== "active" || !tie || isEditedHere(app, before, tie)) return;
@@ -114,7 +113,7 @@ function editedText(memory: MemoryText, base: MemoryText, file: SharedFields): O
 function sharedLinks({ db }: App, memory: Memory): SharedFields["links"] {
   const links = memory.links.flatMap(({ targetId, type }) => {
     const target = memoryById(db, targetId);
-    const uuid = target ? tieOf(db, target.rowId)?.uuid : targetId;
+    const uuid = target ? target.team && tieOf(db, target.rowId)?.uuid : targetId;
     return uuid ? [{ targetId: uuid, type }] : [];
   });
   return links.sort((a, b) => (a.targetId + a.type < b.targetId + b.type ? -1 : 1));

@@ -1,7 +1,6 @@
 import * as z from "zod";
 
 import { UserError } from "../../base/errors";
-import { GLOBAL_OWNER } from "../../base/passage";
 import type { App } from "../../ops/app";
 import { labelsOf, openMemory } from "../../ops/memories/describe";
 import { edit, EditInput } from "../../ops/memories/edit";
@@ -17,6 +16,7 @@ import { findMemory, ownerFor, requireMemory } from "../../ops/memories/reach";
 import { undo } from "../../ops/memories/undo";
 import { appOfOwner } from "../../ops/projects/app-of-owner";
 import { share, unshare } from "../../ops/team/share";
+import { sharedState } from "../../ops/team/status";
 import { sharingIn } from "../../store/team";
 import { excerptOf, renderMarkdown } from "../markdown";
 import { Everywhere, Paged, pageOf, route } from "../route";
@@ -59,7 +59,8 @@ export const memoryRoutes = {
       html: renderMarkdown(memory.content),
       labels: labelsOf(memory),
       projectId: app.project.id,
-      mayShare: memory.ownerId !== GLOBAL_OWNER && sharingIn(app.db, memory.ownerId) !== undefined,
+      mayShare: sharingIn(app.db, memory.ownerId) !== undefined,
+      sharedState: sharedState(app, memory),
     };
   }),
 

@@ -153,25 +153,39 @@ function Details({ memory }: { memory: Opened }): VNode {
   );
 }
 
-function Sharing({ memory: { id: mnemonic, team } }: { memory: Opened }): VNode {
-  const toggle = (): Promise<void> =>
-    team
-      ? act(
-          "Its file is deleted, and the memory stays yours. Commit that.",
-          call("DELETE /memories/:mnemonic/share", { mnemonic }),
-        )
-      : act(
-          "Its file is written into the repository. Commit it.",
-          call("POST /memories/:mnemonic/share", { mnemonic }),
-        );
+const SHARED_STATES: Partial<Record<NonNullable<Opened["sharedState"]>, string>> = {
+  shared: "Shared through the repository",
+  "edited here": "Shared, but its file lacks the latest change",
+  "not in this checkout": "Shared, but this checkout lacks its file",
+  "unshared here": "Yours alone, but this checkout still has its file",
+};
+
+function Sharing({ memory: { id: mnemonic, team, sharedState } }: { memory: Opened }): VNode {
+  const share = (): Promise<void> =>
+    act(
+      "Its file is written into the repository. Commit it.",
+      call("POST /memories/:mnemonic/share", { mnemonic }),
+    );
+  const unshare = (): Promise<void> =>
+    act(
+      "Its file is deleted, and the memory stays yours. Commit that.",
+      call("DELETE /memories/:mnemonic/share", { mnemonic }),
+    );
   return (
     <>
       <dt>Team</dt>
-      <dd>{team ? "Shared through the repository" : "Only you have it"}</dd>
-      <dd>
-        <button class="text-button" onClick={toggle}>
-          {team ? "Stop sharing" : "Share with the team"}
-        </button>
+      <dd>{sharedState ? SHARED_STATES[sharedState] : "Only you have it"}</dd>
+      <dd class="actions">
+        {sharedState !== "shared" && (
+          <button class="text-button" onClick={share}>
+            {team ? "Write its file" : "Share with the team"}
+          </button>
+        )}
+        {team && (
+          <button class="text-button" onClick={unshare}>
+            Stop sharing
+          </button>
+        )}
       </dd>
     </>
   );

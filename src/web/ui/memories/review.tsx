@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 
+import { TEAM_LABEL } from "../../../base/memory";
 import { counted } from "../../../base/wording";
 import { act } from "../frame/actions";
 import { call, type Reply } from "../frame/api";
@@ -9,7 +10,7 @@ import { href } from "../frame/router";
 import { Icon } from "../parts/icon";
 import { Page, Pager, paging } from "../parts/page";
 import { Await, Empty } from "../parts/states";
-import { formatNumber, When } from "../parts/text";
+import { formatNumber, Labels, When } from "../parts/text";
 import { memoryTabs, NewMemoryButton } from "./list";
 
 /** The most repeated. Others move up as these are settled. */
@@ -124,10 +125,12 @@ function Duplicate({
           </span>
         )}
         <span class="spacer" />
-        <a class="button" href={href(`/memories/${keep.id}/merge`, { with: discard.id, from: "review" })}>
-          <Icon name="merge" />
-          Merge…
-        </a>
+        {keep.team === discard.team && (
+          <a class="button" href={href(`/memories/${keep.id}/merge`, { with: discard.id, from: "review" })}>
+            <Icon name="merge" />
+            Merge…
+          </a>
+        )}
         <button class="button" onClick={supersede}>
           Newer supersedes
         </button>
@@ -146,11 +149,7 @@ function Duplicate({
             <span class="facts">
               <span>{memory === keep ? "Older" : "Newer"}</span>
               <When atMs={memory.updatedAtMs} />
-              {memory.team && (
-                <span class="badge" data-tone="team">
-                  the team's
-                </span>
-              )}
+              <Labels labels={memory.team ? [TEAM_LABEL] : []} />
             </span>
             <a href={href(`/memories/${memory.id}`)}>{memory.title}</a>
             <p>{memory.excerpt}</p>

@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
 
 import { DAY_MS, formatAge } from "../../../base/dates";
+import { TEAM_LABEL } from "../../../base/memory";
 
 const DAY = new Intl.DateTimeFormat(undefined, { dateStyle: "medium" });
 const TIME = new Intl.DateTimeFormat(undefined, { timeStyle: "short" });
@@ -45,7 +46,7 @@ export function Labels({ labels }: { labels: readonly string[] }): VNode {
   return (
     <>
       {labels.map((label) => (
-        <span class="badge" data-tone={label === "the team's" ? "team" : "warning"}>
+        <span class="badge" data-tone={label === TEAM_LABEL ? "team" : "warning"}>
           {label}
         </span>
       ))}
