@@ -7,6 +7,7 @@ import { tempHome } from "./support/home";
 
 const PAYMENTS = [
   { user: "Customers are being charged twice when the payment webhook is retried." },
+  { reply: "Let me look at the handler." },
   { command: "bun test billing", output: "error: ECONNREFUSED 127.0.0.1:54329", failed: true },
   { reply: "The handler was not idempotent. It now stores each Stripe event id and skips repeats." },
   { user: "Now rename the footer link." },
@@ -79,9 +80,9 @@ describe("in a project with sessions, a note and a memory", () => {
 
   test("show opens a hit with the turns around it, and a session as its brief", async () => {
     const [hit] = await home.json("search", "idempotent");
-    const shown = await home.run("show", hit.id, "--around", "1");
+    const shown = await home.run("show", hit.id, "--around", "2");
     expect(shown).toMatch(/charged twice[^]*bun test billing \(failed\)[^]*the hit[^]*rename the footer/);
-    expect(shown).not.toContain("Imprint");
+    expect(await home.run("show", hit.id, "--around", "1")).not.toContain("Imprint");
     expect(await home.run("show", payments.id.slice(0, 8))).toBe(await home.run("brief", payments.id));
   });
 
@@ -195,7 +196,7 @@ test("a vector file that is missing, damaged or another store's is made again", 
     () => copyFileSync(join(stranger.store, "keepsake.vectors.db"), file),
   ]) {
     spoil();
-    expect((await home.json("sync")).embedded).toBe(4);
+    expect((await home.json("sync")).embedded).toBe(5);
   }
   expect(await home.run("search", "people billed two times")).toContain("idempotent");
 });

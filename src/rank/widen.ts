@@ -1,16 +1,25 @@
 /** Fills a short passage of a session with the exchange around it, because a question's answer comes after it. */
 import type { Passage } from "../base/passage";
 import { type Redacted, reshape } from "../base/redacted";
+import { withoutNarration } from "./chores";
 import { PASSAGE_CHARS } from "./cut";
 
 /** A shorter piece of a neighbour tells nothing. */
 const LEAST_PIECE_CHARS = 120;
 
-/** `next` gives the passage said after or before the last one that it gave on that side. */
+/**
+ * `neighbour` gives the passage said after or before the last one that it gave on that side. Those that only say
+ * what the agent is about to do are passed over, or they would take the room of the answer.
+ */
 export function widen(
   passage: Passage,
-  next: (step: -1 | 1) => Passage | undefined,
+  neighbour: (step: -1 | 1) => Passage | undefined,
 ): { text: Redacted; wholeIds: number[] } {
+  const next = (step: -1 | 1): Passage | undefined => {
+    let one = neighbour(step);
+    while (one?.role === "reply" && withoutNarration(one.text) === "") one = neighbour(step);
+    return one;
+  };
   let text: string = passage.text;
   const wholeIds = [passage.id];
   // A new prompt starts a new exchange, which may be on another subject or may have been rewound.

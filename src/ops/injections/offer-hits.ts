@@ -54,7 +54,11 @@ export function offerHits(
 
   const chosen: Entry[] = [];
   for (const entry of wanted) {
-    const isChosen = (match: Match): boolean => chosen.some((one) => keyOf(one.match) === keyOf(match));
+    // A plan stands both in the session that wrote it and in the one that carried it out.
+    const isChosen = (match: Match): boolean =>
+      chosen.some(
+        (one) => keyOf(one.match) === keyOf(match) || (match.turnId && one.match.text === match.text),
+      );
     if (chosen.length === MAX_HITS || isChosen(entry.match)) continue;
     const newer = newerOf(app, entry.match, terms).flatMap((match) => entryOf(app, match, query));
     const group = [...newer.filter(({ match }) => !isChosen(match) && !isHeld(match)), entry];
