@@ -7,7 +7,7 @@ import { getPriority } from "node:os";
 import { dirname, join } from "node:path";
 import { createInterface } from "node:readline";
 
-import { filesystemId } from "../src/base/files";
+import { filesystemMark } from "../src/base/paths";
 import { ROOT } from "../src/build/folders";
 import { sourceFingerprint } from "../src/build/npm/fingerprint.mjs";
 import { PARAPHRASE, writeHistory } from "./release/smoke";
@@ -155,7 +155,7 @@ test("a hook that the worker answers keeps its own environment and parent", asyn
   expect((await map({})).context).toBe("");
 });
 
-test("the worker answers a hook, unless that has stopped waiting or sees other files", async () => {
+test("the worker answers a hook, unless that has stopped waiting, sees other files or wants another store", async () => {
   await using home = await tempHome({ worker: true });
   await home.finishSession([
     { user: "Move the export to a queue" },
@@ -174,7 +174,7 @@ test("the worker answers a hook, unless that has stopped waiting or sees other f
     const seen = {
       env: home.env,
       cwd: home.project,
-      filesystem: filesystemId(),
+      filesystem: filesystemMark(),
       takeByMs: Date.now() + 60_000,
     };
     const request = {
@@ -190,8 +190,10 @@ test("the worker answers a hook, unless that has stopped waiting or sees other f
   };
   expect(await hand({})).toContain("Move the export to a queue");
   expect(await hand({ takeByMs: Date.now() - 1 })).toBeNull();
-  expect(await hand({ filesystem: "a container's" })).toBeNull();
+  expect(await hand({ filesystem: 0 })).toBeNull();
   expect(await hand({ cwd: join(home.path, "deleted") })).toBeNull();
+  home.configure('database = "another.db"');
+  expect(await hand({})).toBeNull();
 });
 
 test("a hook that the worker has begun is waited for, and speaks once", async () => {

@@ -1,4 +1,4 @@
-import { mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, isAbsolute, relative, sep } from "node:path";
 
 import { errorCode } from "./errors";
@@ -55,11 +55,4 @@ export function readJsonLines<Entry>(path: string): Entry[] {
       return [];
     }
   });
-}
-
-/** Differs between processes for which one path names different files, as inside and outside a container. */
-export function filesystemId(): string {
-  if (process.platform === "win32") return "";
-  const { dev, ino } = statSync("/");
-  return `${dev}:${ino}`;
 }

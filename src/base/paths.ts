@@ -47,3 +47,8 @@ export function resolvePaths(configuredDatabase?: string): Paths {
 export function expandHome(path: string): string {
   return path === "~" || path.startsWith("~/") ? join(homeFolder(), path.slice(1)) : path;
 }
+
+/** Differs between processes for which one path names different files: a container has a root folder of its own. */
+export function filesystemMark(): number {
+  return Bun.file("/").lastModified;
+}

@@ -5,9 +5,7 @@ import { dirname, join } from "node:path";
 import { UserError } from "../base/errors";
 import { OWNER_ONLY_FOLDER, readJsonLines } from "../base/files";
 import type { Paths } from "../base/paths";
-
-/** The shortest limit among the systems, which is macOS's, less the closing zero. */
-const MAX_SOCKET_PATH_BYTES = 103;
+import { socketAtHome, workerName } from "./worker-socket";
 
 /** The name of the lock that a worker holds for as long as it lives. */
 export const WORKER_LOCK = "worker";
@@ -48,16 +46,8 @@ export function newWorkerAddress(paths: Paths): string {
   });
 }
 
-function workerName(paths: Paths): string {
-  return `worker-${Bun.hash(`${paths.home}\0${paths.database}`).toString(36)}`;
-}
-
 function socketPath(paths: Paths): string {
-  const name = `${workerName(paths)}.sock`;
-  const atHome = join(paths.runtime, name);
-  return Buffer.byteLength(atHome) <= MAX_SOCKET_PATH_BYTES
-    ? atHome
-    : `/tmp/keepsake-${process.getuid!()}/${name}`;
+  return socketAtHome(paths) ?? `/tmp/keepsake-${process.getuid!()}/${workerName(paths)}.sock`;
 }
 
 function isOursAlone(folder: string): boolean {

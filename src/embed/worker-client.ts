@@ -1,10 +1,9 @@
-import { filesystemId } from "../base/files";
 import type { HookCall } from "../base/hook-event";
-import type { Paths } from "../base/paths";
+import { filesystemMark, type Paths, resolvePaths } from "../base/paths";
 import { BUILD } from "../base/version";
 import { messageReceiver, messageSender } from "./message";
-import { readWorkerRecord, workerAddress } from "./worker-address";
 import type { WorkerInput, WorkerMethod, WorkerOutput, WorkerReply, WorkerRequest } from "./worker-protocol";
+import { socketAtHome } from "./worker-socket";
 
 const WAKE_WAIT_MS = 25;
 /** How long a hook waits for the worker to begin, and then to finish. */
@@ -30,11 +29,11 @@ export async function askWorker<Method extends WorkerMethod>(
   return typeof reply === "object" ? reply.output : undefined;
 }
 
-/** Has the worker answer a hook. Null when it declines, and nothing when it does not answer. */
-export function handOver(paths: Paths, call: HookCall): Promise<string | null | undefined> {
+/** Has the worker answer a hook. Gives nothing when the hook must do that itself. */
+export async function handOver(call: HookCall): Promise<string | undefined> {
   const takeByMs = Date.now() + HOOK_WAIT_MS - HOOK_MARGIN_MS;
-  const hook = { ...call, env: process.env, cwd: process.cwd(), filesystem: filesystemId(), takeByMs };
-  return askWorker(paths, "hook", hook, HOOK_WAIT_MS);
+  const hook = { ...call, env: process.env, cwd: process.cwd(), filesystem: filesystemMark(), takeByMs };
+  return (await askWorker(resolvePaths(), "hook", hook, HOOK_WAIT_MS)) ?? undefined;
 }
 
 /** Has the worker catch up, and starts one if none answers. It does not wait for the work. */
@@ -66,7 +65,7 @@ export async function stopWorker(paths: Paths): Promise<void> {
   const request: WorkerRequest = { build: BUILD, method: "stop", input: null };
   if ((await exchange(paths, request, STOP_WAIT_MS)) !== "silent") return;
   // The connection was taken, so the process that wrote the record is still alive.
-  const record = readWorkerRecord(paths);
+  const record = (await import("./worker-address")).readWorkerRecord(paths);
   if (record?.host !== (await import("node:os")).hostname()) return;
   try {
     // Its group includes the child that catches up, which may be hung too.
@@ -83,7 +82,7 @@ async function exchange<Method extends WorkerMethod>(
   request: WorkerRequest<Method>,
   waitMs: number,
 ): Promise<WorkerReply<Method> | "absent" | "silent"> {
-  const unix = workerAddress(paths);
+  const unix = socketAtHome(paths) ?? (await import("./worker-address")).workerAddress(paths);
   if (!unix) return "absent";
   const { promise, resolve } = Promise.withResolvers<string>();
   let timer = setTimeout(resolve, waitMs, "silent");

@@ -16,7 +16,7 @@ export interface WorkerStatus {
 export interface HandedHook extends HookCall {
   env: NodeJS.ProcessEnv;
   cwd: string;
-  filesystem: string;
+  filesystem: number;
   /** Soon after this the hook does the work itself. */
   takeByMs: number;
 }

@@ -1,7 +1,5 @@
 /** The door for agents' hooks. Whatever goes wrong, it prints a valid reply or none, and exits 0. */
 import type { HookCall } from "../base/hook-event";
-import { resolvePaths } from "../base/paths";
-import { loadUserSettings } from "../base/settings";
 import { handOver, HOOK_WAIT_MS } from "../embed/worker-client";
 
 export async function runHook(
@@ -16,10 +14,7 @@ export async function runHook(
       startedAtMs: Math.round(performance.timeOrigin),
       parentPid: process.ppid,
     };
-    const handed = await workersReply(call);
-    // A worker that declined can still rank by meaning. A silent one is not waited for twice.
-    const reply =
-      handed ?? (await (await import("./answer")).answerHere(call, handed === null ? HOOK_WAIT_MS : 0));
+    const reply = await answer(call);
     if (reply) await Bun.write(Bun.stdout, reply);
   } finally {
     // Closing the database would copy its log into the file and wait for the disk. Catch up does that later.
@@ -27,13 +22,11 @@ export async function runHook(
   }
 }
 
-/** The worker's code is warm and its store is open, so it takes half the time that this process would. */
-async function workersReply(call: HookCall): Promise<string | null | undefined> {
-  try {
-    const { worker, database } = loadUserSettings([]);
-    return worker ? await handOver(resolvePaths(database), call) : undefined;
-  } catch {
-    // Whatever is wrong will be met again, and told.
-    return undefined;
-  }
+/** The worker's code is warm and its store is open, so it is asked before this process loads anything. */
+async function answer(call: HookCall): Promise<string> {
+  const giveUpAtMs = Date.now() + HOOK_WAIT_MS;
+  // This fails in a folder that was deleted.
+  const handed = await handOver(call).catch(() => undefined);
+  // A worker that declined, or that serves a database named in the settings, can still rank by meaning.
+  return handed ?? (await import("./answer")).answerHere(call, Math.max(0, giveUpAtMs - Date.now()));
 }

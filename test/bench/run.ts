@@ -7,7 +7,7 @@ import { ROOT } from "../../src/build/folders";
 import { publishedModel } from "../../src/build/model-files";
 import { sourceFingerprint } from "../../src/build/npm/fingerprint.mjs";
 import { canIsolate, withoutNetwork } from "../support/clients/isolated";
-import { FLOOR, KEEPSAKE } from "./options";
+import { FLOOR, KEEPSAKE, options } from "./options";
 
 if (!canIsolate || !Bun.which("time") || !Bun.which("git")) {
   console.error("The benchmark needs Linux with network namespaces, and unshare, ip, git and GNU time.");
@@ -25,6 +25,11 @@ await Bun.build({
   minify: true,
   compile: { outfile: FLOOR, autoloadBunfig: false, autoloadDotenv: false },
 });
+
+// How a program came into the page cache changes its start by up to a quarter, so all come the same way.
+for (const program of [KEEPSAKE, FLOOR, options.deja, options.trivia].filter(Boolean)) {
+  await Bun.$`sync ${program} && dd if=${program} iflag=nocache count=0 status=none && cksum ${program}`.quiet();
+}
 
 // A worker answers only its own build.
 const asBuild = `--define=KEEPSAKE_BUILD:${JSON.stringify(sourceFingerprint(ROOT))}`;
