@@ -1,4 +1,4 @@
-import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, realpathSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, isAbsolute, relative, sep } from "node:path";
 
 import { errorCode } from "./errors";
@@ -32,6 +32,11 @@ export function writeAtomically(path: string, content: string | Uint8Array, mode
     rmSync(draft, { force: true });
     throw error;
   }
+}
+
+/** The one spelling of a path that exists. On Windows, plain `realpathSync` would keep both `c:\` and `C:\`. */
+export function realPath(path: string): string {
+  return realpathSync.native(path);
 }
 
 /** Whether `path` is `folder` or below it, going by the names alone. */

@@ -1,8 +1,8 @@
 /** Finds a repository and its HEAD from git's own files, which costs a hook far less than running git. */
-import { realpathSync, statSync } from "node:fs";
+import { statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 
-import { foldersUpFrom, readTextIfPresent } from "../base/files";
+import { foldersUpFrom, readTextIfPresent, realPath } from "../base/files";
 
 export interface Repository {
   worktree: string;
@@ -48,7 +48,7 @@ function repositoryAt(worktree: string): Repository | undefined {
     }
     const gitFolder = resolve(worktree, readTextIfPresent(marker)!.replace("gitdir:", "").trim());
     const shared = readTextIfPresent(join(gitFolder, "commondir"))?.trim();
-    const commonFolder = realpathSync(resolve(gitFolder, shared ?? "."));
+    const commonFolder = realPath(resolve(gitFolder, shared ?? "."));
     const mainWorktree = basename(commonFolder) === ".git" ? dirname(commonFolder) : commonFolder;
     const root = shared === undefined ? worktree : mainWorktree;
     return { worktree, gitFolder, commonFolder, root, stamp: stampOf(statSync(commonFolder)) };

@@ -34,9 +34,10 @@ export const autoNotes: AutoNotes = {
   all(configFolder, exceptRoots) {
     const projects = join(configFolder, "projects");
     // A name cannot tell a subfolder from a sibling with a longer name, so both are left out.
-    const excepted = exceptRoots.map((root) => `${folderName(root).slice(0, MAX_NAME_CHARS)}-`);
+    // On Windows and macOS it is spelled as the launch was, in any case.
+    const excepted = exceptRoots.map((root) => `${folderName(root).slice(0, MAX_NAME_CHARS).toLowerCase()}-`);
     return (existsSync(projects) ? readdirSync(projects) : [])
-      .filter((name) => !excepted.some((start) => `${name}-`.startsWith(start)))
+      .filter((name) => !excepted.some((start) => `${name.toLowerCase()}-`.startsWith(start)))
       .map((name) => join(projects, name, "memory"))
       .filter((folder) => existsSync(folder));
   },

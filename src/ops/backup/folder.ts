@@ -1,11 +1,11 @@
 /** Reads and writes the files of a backup folder, and never follows a link out of it. */
-import { existsSync, lstatSync, readdirSync, realpathSync, rmdirSync, rmSync } from "node:fs";
+import { existsSync, lstatSync, readdirSync, rmdirSync, rmSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 
 import * as z from "zod";
 
 import { UserError } from "../../base/errors";
-import { OWNER_ONLY_FILE, readTextIfPresent, writeAtomically } from "../../base/files";
+import { OWNER_ONLY_FILE, readTextIfPresent, realPath, writeAtomically } from "../../base/files";
 import { LIMITS, sizeName } from "../../base/limits";
 import { expandHome } from "../../base/paths";
 import { requireUnshared } from "../team/folder";
@@ -25,7 +25,7 @@ export function isBackupFolder(cwd: string, path: string): boolean {
 }
 
 export function openFolder(cwd: string, path: string): BackupFolder {
-  const root = realpathSync(resolve(cwd, expandHome(path)));
+  const root = realPath(resolve(cwd, expandHome(path)));
   const folder: BackupFolder = { root, problems: new Map() };
   const format = readJson(folder, MARKER_FILE, Marker)?.format;
   if (format === FORMAT_VERSION) return folder;

@@ -1,7 +1,8 @@
-import { existsSync, realpathSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { basename, isAbsolute, join, resolve } from "node:path";
 
 import { formatDay } from "../../base/dates";
+import { realPath } from "../../base/files";
 import { shortId } from "../../base/memory";
 import type { Offer } from "../../base/offer";
 import { GLOBAL_OWNER, type Shelf } from "../../base/passage";
@@ -34,7 +35,7 @@ interface Item {
 
 export async function fileOffer(app: App, file: string, standpoint: Standpoint): Promise<Offer | undefined> {
   const given = resolve(app.cwd, file);
-  const path = pathWithin(app.place.folder, existsSync(given) ? realpathSync(given) : given);
+  const path = pathWithin(app.place.folder, existsSync(given) ? realPath(given) : given);
   if (isAbsolute(path) || standpoint.keys.has(fileKey(path))) return undefined;
 
   const fresh = (items: Item[]): Item[] =>

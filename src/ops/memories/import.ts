@@ -1,9 +1,10 @@
-import { existsSync, realpathSync, statSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { basename, dirname, resolve } from "node:path";
 
 import * as z from "zod";
 
 import { UserError } from "../../base/errors";
+import { realPath } from "../../base/files";
 import type { Caller } from "../../base/memory";
 import { expandHome } from "../../base/paths";
 import { readTriviaDatabase } from "../../store/trivia";
@@ -27,7 +28,7 @@ export async function importPath(
 ): Promise<ImportReport> {
   const typed = resolve(app.cwd, expandHome(input.directory));
   if (!existsSync(typed)) throw nothingAt(`${typed} does not exist.`);
-  const path = realpathSync(typed);
+  const path = realPath(typed);
   if (isBackupFolder(app.cwd, path)) {
     throw new UserError(`${path} is a backup of whole projects.`, {
       remedy: "The user can merge it with `keepsake import` and that path.",

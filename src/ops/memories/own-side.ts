@@ -1,8 +1,8 @@
 /** A path is a way round the wall, so the model's `import` and `export` stay out of other projects' folders. */
-import { existsSync, realpathSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 
-import { foldersUpFrom, isInside } from "../../base/files";
+import { foldersUpFrom, isInside, realPath } from "../../base/files";
 import { expandHome } from "../../base/paths";
 import { folderAt } from "../../store/notes";
 import { projectAt } from "../../store/projects";
@@ -15,7 +15,7 @@ export async function requireOwnSide(app: App, typed: string): Promise<void> {
   const { rowId } = app.project;
   const ownNotes = (await findNoteFolders(app)).folders.map(({ path }) => path);
   const path = resolve(app.cwd, expandHome(typed));
-  const real = existsSync(path) ? realpathSync(path) : foldersUpFrom(path).map(realFolder).find(Boolean)!;
+  const real = existsSync(path) ? realPath(path) : foldersUpFrom(path).map(realFolder).find(Boolean)!;
   for (const folder of foldersUpFrom(real)) {
     // What lies above this project too, such as the home folder, is nobody's in particular.
     if (ownNotes.includes(folder) || isInside(folder, app.place.folder)) return;

@@ -1,11 +1,11 @@
 /** Finds a project's note folders, and keeps a repository from pointing them at what is not its own. */
-import { existsSync, realpathSync, statSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { isAbsolute, join, resolve } from "node:path";
 
 import type { Agent } from "../../agents/agent";
 import { loadAgent } from "../../agents/registry";
 import { configFoldersOf } from "../../base/config-folders";
-import { foldersUpFrom, isInside } from "../../base/files";
+import { foldersUpFrom, isInside, realPath } from "../../base/files";
 import { findRepository } from "../../git/repository";
 import type { App } from "../app";
 import { LEADS_OUTSIDE, type NoteFolder, type Skipped } from "./listing";
@@ -79,7 +79,7 @@ export function mayFollowFrom(folder: string, target: string): boolean {
 
 /** Nothing where there is no folder to be reached. */
 export function realFolder(path: string): string | undefined {
-  return existsSync(path) && statSync(path).isDirectory() ? realpathSync(path) : undefined;
+  return existsSync(path) && statSync(path).isDirectory() ? realPath(path) : undefined;
 }
 
 /** Whether listing `outer` covers `inner`. A listing does not enter hidden folders. */

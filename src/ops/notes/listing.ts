@@ -1,8 +1,9 @@
 /** Lists a folder's notes without reading them, which is all that a hook does while nothing has changed. */
-import { readdirSync, realpathSync, statSync } from "node:fs";
+import { readdirSync, statSync } from "node:fs";
 import { sep } from "node:path";
 
 import { errorCode } from "../../base/errors";
+import { realPath } from "../../base/files";
 import { LIMITS, sizeName } from "../../base/limits";
 
 const { notesInFolder, filesInFolder } = LIMITS;
@@ -48,11 +49,11 @@ export function listNotes(folder: NoteFolder): Listing {
   const links: [name: string, path: string][] = [];
   let entryCount = 0;
 
-  function visit(name: string, path: string, realPath: string): void {
-    const stats = statSync(realPath);
-    if (stats.isDirectory()) return walk(`${name}/`, path, realPath);
-    if (!isNoteName(name) || seen.has(realPath)) return;
-    seen.add(realPath);
+  function visit(name: string, path: string, real: string): void {
+    const stats = statSync(real);
+    if (stats.isDirectory()) return walk(`${name}/`, path, real);
+    if (!isNoteName(name) || seen.has(real)) return;
+    seen.add(real);
     if (!stats.isFile()) return skip(path, "it is not a regular file");
     if (stats.size > LIMITS.noteBytes)
       return skip(path, `it is over ${sizeName(LIMITS.noteBytes)}; split it`);
@@ -60,16 +61,16 @@ export function listNotes(folder: NoteFolder): Listing {
     listing.files.push({ name, path, stamp, modifiedAtMs: stats.mtimeMs, sizeBytes: stats.size });
   }
 
-  function walk(prefix: string, path: string, realPath: string): void {
-    if (seen.has(realPath)) return skip(path, "it links to a folder that is read already");
-    seen.add(realPath);
-    for (const entry of readdirSync(realPath, { withFileTypes: true })) {
+  function walk(prefix: string, path: string, real: string): void {
+    if (seen.has(real)) return skip(path, "it links to a folder that is read already");
+    seen.add(real);
+    for (const entry of readdirSync(real, { withFileTypes: true })) {
       if (++entryCount > filesInFolder || listing.files.length > notesInFolder) return;
       if (entry.name[0] === "." || entry.name === "node_modules") continue;
       const [name, inner] = [prefix + entry.name, path + sep + entry.name];
       if (entry.isSymbolicLink()) links.push([name, inner]);
       else if (entry.isDirectory() || isNoteName(name))
-        attempt(inner, () => visit(name, inner, realPath + sep + entry.name));
+        attempt(inner, () => visit(name, inner, real + sep + entry.name));
     }
   }
 
@@ -84,7 +85,7 @@ export function listNotes(folder: NoteFolder): Listing {
   attempt(folder.path, () => walk("", folder.path, folder.path));
   for (const [name, path] of links) {
     attempt(path, () => {
-      const target = realpathSync(path);
+      const target = realPath(path);
       if (!folder.mayFollow(target)) skip(path, LEADS_OUTSIDE);
       else if (`${folder.path}${sep}`.startsWith(target + sep)) skip(path, "its links go round in a loop");
       else visit(name, path, target);

@@ -1,7 +1,7 @@
 /** Pauses and exclusions: stretches of time whose records never enter the store. */
-import { existsSync, realpathSync } from "node:fs";
+import { existsSync } from "node:fs";
 
-import { isInside } from "../../base/files";
+import { isInside, realPath } from "../../base/files";
 import type { Project } from "../../base/project";
 import { type Hold, type HoldReason, type Ledger, readLedger, saveHold } from "../../store/ledger";
 import { projectFolders } from "../../store/projects";
@@ -70,7 +70,7 @@ export function holdForgotten(app: App, project: Project | undefined, fromMs: nu
 
 export function isExcludedBySettings(app: App): boolean {
   const covers = (folder: string): boolean => {
-    const real = existsSync(folder) ? realpathSync(folder) : folder;
+    const real = existsSync(folder) ? realPath(folder) : folder;
     return [app.cwd, app.place.folder, app.project.root].some((path) => isInside(real, path));
   };
   return !app.settings["privacy.capture"] || app.settings["privacy.exclude"].some(covers);

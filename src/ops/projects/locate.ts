@@ -1,7 +1,7 @@
-import { existsSync, realpathSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
 
-import { foldersUpFrom } from "../../base/files";
+import { foldersUpFrom, realPath } from "../../base/files";
 import { homeFolder } from "../../base/paths";
 import { findNearest, SETTINGS_FILE } from "../../base/settings";
 import { findRepository, type Repository } from "../../git/repository";
@@ -20,7 +20,7 @@ export interface Place {
 export function locate(cwd: string): Place {
   const chain = foldersUpFrom(resolve(cwd));
   const existing = chain.find((folder) => existsSync(folder)) ?? chain.at(-1)!;
-  const real = existsSync(existing) ? realpathSync(existing) : existing;
+  const real = existsSync(existing) ? realPath(existing) : existing;
   const vanished = chain
     .slice(0, chain.indexOf(existing))
     .map((path) => join(real, relative(existing, path)));
@@ -36,5 +36,5 @@ export function locate(cwd: string): Place {
 /** A repository of dotfiles must not join every folder under it into one project. */
 function isHome(folder: string): boolean {
   const home = homeFolder();
-  return existsSync(home) && realpathSync(home) === folder;
+  return existsSync(home) && realPath(home) === folder;
 }

@@ -7,14 +7,13 @@ import {
   lstatSync,
   readFileSync,
   readlinkSync,
-  realpathSync,
   rmdirSync,
   statSync,
 } from "node:fs";
 import { dirname, resolve } from "node:path";
 
 import { errorCode, UserError } from "../../base/errors";
-import { foldersUpFrom, OWNER_ONLY_FILE, writeAtomically } from "../../base/files";
+import { foldersUpFrom, OWNER_ONLY_FILE, realPath, writeAtomically } from "../../base/files";
 import { LIMITS, sizeName } from "../../base/limits";
 
 export function readAgentFile(file: string): string | undefined {
@@ -44,9 +43,9 @@ export function readAgentFile(file: string): string | undefined {
 
 /** Dotfile managers link settings to a file elsewhere, which may not exist yet. */
 export function linkTarget(file: string): string {
-  if (existsSync(file)) return realpathSync(file);
+  if (existsSync(file)) return realPath(file);
   const isLink = lstatSync(file, { throwIfNoEntry: false })?.isSymbolicLink();
-  return isLink ? linkTarget(resolve(realpathSync(dirname(file)), readlinkSync(file))) : file;
+  return isLink ? linkTarget(resolve(realPath(dirname(file)), readlinkSync(file))) : file;
 }
 
 export function assertWritable(file: string): void {

@@ -1,8 +1,9 @@
 /** A store that lasts for one command. */
-import { mkdtempSync, realpathSync, rmSync } from "node:fs";
+import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 
+import { realPath } from "../../base/files";
 import { closeVectorFile } from "../../store/vector-file";
 import { type App, type AppOptions, openApp } from "../app";
 
@@ -15,7 +16,7 @@ export interface ScratchStore extends Disposable {
 }
 
 export function scratchStore(): ScratchStore {
-  const folder = realpathSync(mkdtempSync(join(tmpdir(), "keepsake-scratch-")));
+  const folder = realPath(mkdtempSync(join(tmpdir(), "keepsake-scratch-")));
   const home = join(folder, "store");
   const env = {
     KEEPSAKE: "on",

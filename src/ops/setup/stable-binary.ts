@@ -6,7 +6,6 @@ import {
   existsSync,
   mkdirSync,
   readdirSync,
-  realpathSync,
   renameSync,
   rmSync,
   statSync,
@@ -14,7 +13,13 @@ import {
 import { basename, dirname, join, sep } from "node:path";
 
 import { UserError } from "../../base/errors";
-import { OWNER_ONLY_FILE, OWNER_ONLY_FOLDER, readJsonLines, writeAtomically } from "../../base/files";
+import {
+  OWNER_ONLY_FILE,
+  OWNER_ONLY_FOLDER,
+  readJsonLines,
+  realPath,
+  writeAtomically,
+} from "../../base/files";
 import type { Paths } from "../../base/paths";
 import { BUILD, VERSION } from "../../base/version";
 
@@ -34,12 +39,12 @@ export function ownCopyPath(paths: Paths): string {
 
 /** Where this binary lives for good, or else where `placeBinary` puts a copy of it. */
 export function stableBinary(paths: Paths): string {
-  const running = realpathSync(process.execPath);
+  const running = realPath(process.execPath);
   const homebrew = running.replace(/\/Cellar\/keepsake\/[^/]+\//, "/opt/keepsake/");
   if (homebrew !== running && existsSync(homebrew)) return homebrew;
 
   const onPath = Bun.which("keepsake");
-  const isOnPath = onPath !== null && realpathSync(onPath) === running;
+  const isOnPath = onPath !== null && realPath(onPath) === running;
   const lasting = isOnPath ? onPath : running;
   const isInstalled = isOnPath || (basename(dirname(running)) === "bin" && basename(running) === FILE_NAME);
   const isPassing =
@@ -55,7 +60,7 @@ export function placeBinary(paths: Paths): string {
     });
   }
   const binary = stableBinary(paths);
-  const isRunning = existsSync(binary) && realpathSync(binary) === realpathSync(process.execPath);
+  const isRunning = existsSync(binary) && realPath(binary) === realPath(process.execPath);
   const isWhole = statSync(binary, { throwIfNoEntry: false })?.size === statSync(process.execPath).size;
   const isCurrent = isWhole && ownCopyBuild(paths) === BUILD;
   if (!isRunning && !isCurrent) copySelf(paths);

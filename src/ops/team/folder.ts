@@ -1,9 +1,9 @@
 /** Finds the committed folder and lists it. A repository is a stranger's, so no link in it is followed. */
-import { lstatSync, realpathSync } from "node:fs";
+import { lstatSync } from "node:fs";
 import { join, relative, resolve } from "node:path";
 
 import { errorCode, UserError } from "../../base/errors";
-import { foldersUpFrom, isInside } from "../../base/files";
+import { foldersUpFrom, isInside, realPath } from "../../base/files";
 import { LIMITS } from "../../base/limits";
 import { loadSettings } from "../../base/settings";
 import { counted } from "../../base/wording";
@@ -58,7 +58,7 @@ export function pathInRepository({ worktree, path }: TeamFolder, name: string = 
 export function requireUnshared(path: string): void {
   const { repository, vanished } = locate(path);
   const team = repository && lookAtFolder(repository.worktree);
-  if (!team || team.fault || !isInside(team.path, vanished[0] ?? realpathSync(path))) return;
+  if (!team || team.fault || !isInside(team.path, vanished[0] ?? realPath(path))) return;
   throw new UserError("That is in the team's folder, and an export holds what is yours alone.", {
     remedy: "Choose another folder. `keepsake team share` shares the memories that you name.",
   });
