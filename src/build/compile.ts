@@ -1,6 +1,7 @@
-import { mkdirSync, mkdtempSync, renameSync, rmSync } from "node:fs";
+import { mkdirSync, mkdtempSync, rmSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 
+import { replaceProgram } from "../base/replace-program";
 import { onnxPlugin } from "./bundle-plugin";
 import { ROOT } from "./folders";
 import { sourceFingerprint } from "./npm/fingerprint.mjs";
@@ -8,8 +9,8 @@ import { platformPackage } from "./packages";
 import { gatherParts } from "./parts";
 import { binaryName, hostTarget, type Target } from "./targets";
 
-/** Leaves out the parts of Bun that the code never names, which are near half of it. bun-types lacks the option. */
-const TRIM = { trim: true };
+/** Leaves out near half of Bun: the APIs that the code never names, and other locales' formats. bun-types lacks it. */
+const TRIM = { trim: { locales: ["en"] } };
 
 /** Writes the binary, and gives the source files that went into it. */
 export async function compile(target: Target, outfile: string): Promise<string[]> {
@@ -44,7 +45,7 @@ export async function compile(target: Target, outfile: string): Promise<string[]
         ...TRIM,
       },
     });
-    renameSync(draft, outfile);
+    replaceProgram(draft, outfile);
     return Object.keys(metafile!.inputs);
   } finally {
     rmSync(draftFolder, { recursive: true, force: true });

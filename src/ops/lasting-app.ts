@@ -1,5 +1,5 @@
 /** A server lives long, so it keeps the store open and leaves the model to the shared worker. */
-import { statSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 
 import { MINUTE_MS } from "../base/dates";
 import { modelEmbedder } from "../embed/embedder";
@@ -48,8 +48,11 @@ function startingOnDemand(app: App, ask: AskWorker): AskWorker {
   };
 }
 
+/** Once an upgrade has removed this binary, it can start no worker, and would only end the new one. */
 function mayUseWorker(app: App): boolean {
-  return app.settings.worker && Date.now() - workerFailedAtMs > WORKER_RETRY_MS;
+  return (
+    app.settings.worker && existsSync(process.execPath) && Date.now() - workerFailedAtMs > WORKER_RETRY_MS
+  );
 }
 
 function inodeOf(app: App): number | undefined {

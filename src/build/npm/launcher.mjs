@@ -41,12 +41,16 @@ function builtBinary() {
   process.on("exit", removeDraft);
   for (const name of SOURCES) cpSync(join(ROOT, name), join(draft, name), { recursive: true });
   buildIn(draft);
-  for (const name of readdirSync(builds)) {
-    if (!name.startsWith("draft-") && join(builds, name) !== folder)
-      rmSync(join(builds, name), { recursive: true, force: true });
-  }
   mkdirSync(join(folder, "dist"), { recursive: true });
   renameSync(binaryIn(draft), binaryIn(folder));
   removeDraft();
+  for (const name of readdirSync(builds)) {
+    if (name.startsWith("draft-") || join(builds, name) === folder) continue;
+    try {
+      rmSync(join(builds, name), { recursive: true, force: true });
+    } catch {
+      // Windows keeps a program that is still running. The next upgrade tries again.
+    }
+  }
   return binaryIn(folder);
 }

@@ -65,6 +65,11 @@ main() {
   [ "$(sha256 <"$draft/$archive")" = "$expected" ] || fail "The download has the wrong checksum. $unchanged"
   (cd "$draft" && tar -xzf "$archive" "$binary") || fail "The download could not be unpacked. $unchanged"
   "$draft/$binary" --version >/dev/null || fail "The binary does not run on this system. $unchanged"
+  # Windows lets a running program be renamed, but not replaced.
+  if [ "$binary" = keepsake.exe ] && [ -f "$folder/$binary" ]; then
+    mv "$folder/$binary" "$folder/$binary.$$.old"
+    rm -f "$folder/$binary".*.old 2>/dev/null || true
+  fi
   mv -f "$draft/$binary" "$folder/$binary"
 
   case :$PATH: in *:"$folder":*) command=keepsake ;; *) command="$folder/$binary" ;; esac

@@ -6,7 +6,6 @@ import {
   existsSync,
   mkdirSync,
   readdirSync,
-  renameSync,
   rmSync,
   statSync,
 } from "node:fs";
@@ -21,6 +20,7 @@ import {
   writeAtomically,
 } from "../../base/files";
 import type { Paths } from "../../base/paths";
+import { replaceProgram } from "../../base/replace-program";
 import { BUILD, VERSION } from "../../base/version";
 
 const FILE_NAME = process.platform === "win32" ? "keepsake.exe" : "keepsake";
@@ -31,6 +31,7 @@ const PASSING_FOLDERS = ["node_modules", "dist", "plugins"];
 interface Origin {
   path: string;
   build: string;
+  version: string;
 }
 
 export function ownCopyPath(paths: Paths): string {
@@ -67,10 +68,13 @@ export function placeBinary(paths: Paths): string {
   return binary;
 }
 
-/** After an upgrade or a rebuild of the binary that was copied, the agents' copy follows on its first run. */
+/** The agents' copy follows a later version, or whatever took the place of its original, on that one's first run. */
 export function refreshOwnCopy(paths: Paths): void {
   const origin = readOrigin(paths);
-  if (origin && origin.build !== BUILD && origin.path === process.execPath) copySelf(paths);
+  if (!origin || origin.build === BUILD) return;
+  const order = Bun.semver.order(VERSION, origin.version);
+  if (order > 0 || origin.path === process.execPath || (order === 0 && !existsSync(origin.path)))
+    copySelf(paths);
 }
 
 /** The build that agents run through our copy, if there is one. */
@@ -101,13 +105,10 @@ function copySelf(paths: Paths): void {
   try {
     copyFileSync(process.execPath, draft, constants.COPYFILE_FICLONE);
     chmodSync(draft, OWNER_ONLY_FOLDER);
-    // Windows lets a running program be renamed, but not replaced.
-    if (process.platform === "win32" && existsSync(copy))
-      renameSync(copy, `${copy}.${ownCopyBuild(paths)}.old`);
-    renameSync(draft, copy);
+    replaceProgram(draft, copy);
   } finally {
     rmSync(draft, { force: true });
   }
-  const origin: Origin = { path: process.execPath, build: BUILD };
+  const origin: Origin = { path: process.execPath, build: BUILD, version: VERSION };
   writeAtomically(originPath(paths), JSON.stringify(origin), OWNER_ONLY_FILE);
 }
