@@ -6,7 +6,7 @@ import * as fc from "fast-check";
 
 import { emptyRecord, joinRecords } from "../src/ops/backup/memory-record";
 import { BINARY, type Home, tempHome } from "./support/home";
-import { filesUnder, memoriesIn, pull, push, twoMachines } from "./support/machines";
+import { filesUnder, memoriesIn, pull, push, remember, twoMachines } from "./support/machines";
 import { connectMcp } from "./support/mcp";
 
 const texts = (home: Home) =>
@@ -23,10 +23,6 @@ async function withBackup() {
     return stderr;
   }
   return { ...machines, folder, carry };
-}
-
-async function remember(home: Home, title: string, content: string) {
-  await home.run("import", home.write(`drafts/${title}.md`, content));
 }
 
 test("files stay the same whoever exports, and a session that goes on only adds one", async () => {
@@ -133,6 +129,27 @@ test("what was forgotten leaves the folder and the other machine, and no old cop
   for (const text of [allText(folder), await one.bytesOnDisk(), await two.bytesOnDisk()])
     expect(text).not.toMatch(/zanzibar|quokkas|planned a trip/);
 });
+
+test.each(["before", "after"])(
+  "forgetting reaches a merge that was made on another machine %s the last exchange",
+  async (when) => {
+    await using machines = await withBackup();
+    const { one, two, folder, carry } = machines;
+    await remember(one, "Trips", "Book early.");
+    await remember(one, "Trip", "To zanzibar.");
+    await remember(one, "Carts", "Redis holds them.");
+    await carry(one, two);
+    await two.run("merge", "Trips", "Trip");
+    if (when === "before") await carry(two, one);
+
+    await one.run("forget", when === "before" ? "Trips" : "Trip", "--yes");
+    if (when === "after") await expect(carry(one, two)).rejects.toThrow("--yes");
+    await carry(one, two, "--yes");
+    await carry(two, one);
+    expect(await memoriesIn(one)).toEqual({ Carts: "Redis holds them." });
+    expect(allText(folder) + (await one.bytesOnDisk()) + (await two.bytesOnDisk())).not.toContain("zanzibar");
+  },
+);
 
 test("a title that was forgotten goes from the other machine too", async () => {
   await using machines = await withBackup();

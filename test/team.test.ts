@@ -3,7 +3,7 @@ import { existsSync, readdirSync, readFileSync, renameSync, rmSync, symlinkSync 
 import { join } from "node:path";
 
 import { BINARY, type Home, tempHome } from "./support/home";
-import { commit, filesUnder, memoriesIn, pull, push, twoMachines } from "./support/machines";
+import { commit, filesUnder, memoriesIn, pull, push, remember, twoMachines } from "./support/machines";
 import { connectMcp } from "./support/mcp";
 import { until } from "./support/until";
 
@@ -20,11 +20,6 @@ const pathOf = (home: Home, start: string) =>
 function teamFile(home: Home, title: string, content: string, fields = `uuid: ${crypto.randomUUID()}`) {
   const text = `---\n${fields}\nmnemonic: ${title}\n---\n\n${content}\n`;
   return home.write(join(folderOf(home), `${title.toLowerCase()}.md`), text);
-}
-
-/** Through a file, because `memorize` would load the model. */
-async function remember(home: Home, title: string, content: string) {
-  await home.run("import", home.write(`drafts/${title}.md`, content));
 }
 
 async function share(home: Home, title: string, content: string) {
@@ -364,6 +359,25 @@ test("a forgotten memory's file is named, and is not read again", async () => {
   home.write(path, `${readFileSync(path, "utf8")}Edited.`);
   expect(await memoriesIn(home)).toEqual({});
   expect(await home.bytesOnDisk()).not.toContain("zanzibar");
+});
+
+test("forgetting a day or a project does not bar the team's memories, on any machine", async () => {
+  await using machines = await twoMachines();
+  const { one, two, server } = machines;
+  teamFile(one, "Deploys", FRIDAYS);
+  push(one);
+  pull(two);
+  for (const home of [one, two]) await home.run("team", "on");
+  await remember(one, "Own", "A slip.");
+
+  await one.run("forget", "--since", "1d", "--yes");
+  await one.run("export", "--all", server.folder("backup"));
+  await two.run("import", server.folder("backup"));
+  for (const home of [one, two]) expect(await memoriesIn(home)).toEqual({ Deploys: FRIDAYS });
+  await one.run("forget", "--project", "shop", "--yes");
+  expect(await memoriesIn(one)).toEqual({});
+  await one.run("team", "on");
+  expect(await memoriesIn(one)).toEqual({ Deploys: FRIDAYS });
 });
 
 test("a session that walks into another repository does not bring that one's files home", async () => {

@@ -10,7 +10,8 @@ export type Caller = "person" | "model";
 export type Author = Caller | "imported";
 
 /** Only an `active` memory is found. The others keep their text and can be brought back. */
-export type MemoryStatus = "active" | "archived" | "merged" | "undone";
+export const STATUSES = ["active", "archived", "merged", "undone"] as const;
+export type MemoryStatus = (typeof STATUSES)[number];
 
 /** What a version holds. */
 export interface MemoryText<Text extends string = Redacted> {

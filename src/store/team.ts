@@ -107,6 +107,11 @@ export function deleteTie(db: Database, memoryRowId: number): void {
   db.query("DELETE FROM team_files WHERE memory_row_id = ?").run(memoryRowId);
 }
 
+/** Whether someone else shared it. */
+export function isTeammates(db: Database, { rowId }: Memory): boolean {
+  return tieOf(db, rowId)?.mine === false;
+}
+
 /** Whether it has a file, in a project where sharing is on. */
 export function followsTeamFile(db: Database, { team, rowId, ownerId }: Memory): boolean {
   return team && tieOf(db, rowId)?.presence === "present" && sharingIn(db, ownerId) !== undefined;

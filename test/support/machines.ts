@@ -58,3 +58,8 @@ export async function memoriesIn(home: Home, cwd = home.project): Promise<Record
   const memories = await home.json("memories", "--limit", "500", { cwd });
   return Object.fromEntries(memories.map((memory: any) => [memory.mnemonic, memory.content]));
 }
+
+/** Through a file, because `memorize` would link it to those that are like it. */
+export async function remember(home: Home, title: string, content: string) {
+  await home.run("import", home.write(`drafts/${title}.md`, content));
+}

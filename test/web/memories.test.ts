@@ -3,12 +3,13 @@ import { readdirSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 
 import { type Home, tempHome } from "../support/home";
+import { filesUnder } from "../support/machines";
 import { until } from "../support/until";
 import { press, see, seeAll, serve, useBrowser } from "../support/web";
 
 const open = useBrowser();
 
-/** Through files, because `memorize` would load the model. */
+/** Through files, so that one command stores them all. */
 async function remember(home: Home, contents: Record<string, string>) {
   for (const [title, content] of Object.entries(contents)) home.write(`drafts/${title}.md`, content);
   await home.run("import", join(home.path, "drafts"));
@@ -190,6 +191,8 @@ test("a long list is paged, and another project's memories show only when asked 
   await see(page, "1–40 of 42");
   await press(page, "Next");
   await seeAll(page.locator(".row-title"), ["Fact 50", "Fact 51"]);
+  await page.goto(`${served.origin}/memories?page=3`);
+  await see(page, "41–42 of 42");
   await page.getByLabel("Project").selectOption("blog");
   await seeAll(page.locator(".row-title"), ["Elsewhere"]);
   await page.getByLabel("Project").selectOption("All projects");
@@ -218,6 +221,13 @@ test("the team's memories show as theirs as soon as they arrive, and one's own c
   await page.getByLabel("Content").fill("The linter runs before each push.");
   await press(page, "Save");
   await see(page, /It is shared, so commit mine-/);
+
+  await home.run("memorize", "Mine", "The linter runs in CI.");
+  await page.reload();
+  await see(page, "its file lacks the latest change");
+  await press(page, "Write its file");
+  await see(page, "Shared through the repository");
+  expect(Object.values(filesUnder(folder)).join()).toContain("runs in CI");
 });
 
 test("a store that is replaced while it runs is the one that it then writes to", async () => {

@@ -138,10 +138,10 @@ test("a session of thousands of turns comes a page at a time from any point, and
     { user: `Quokka request ${at}.` },
     { reply: `Answer ${at}.` },
   ]);
-  const { id } = home.transcript(steps.flat(), { at: "2026-03-09T10:00Z" });
+  const session = home.transcript(steps.flat(), { at: "2026-03-09T10:00Z" });
   await home.run("sync", "--no-embed");
   await using served = await serve(home);
-  await using page = await visit(`/sessions/${id}`, served);
+  await using page = await visit(`/sessions/${session.id}`, served);
   const conversation = page.locator(".conversation");
   await see(page, "3,000 turns");
   await see(conversation, "Answer 0.");
@@ -155,8 +155,15 @@ test("a session of thousands of turns comes a page at a time from any point, and
   await see(conversation, "Answer 1430.");
   expect(await page.locator(".turn").count()).toBeLessThan(300);
 
+  session.add({ command: "bun test", output: "\x1b[31m1 fail\x1b[0m", failed: true });
+  await home.run("sync", "--no-embed");
+  await page.evaluate(() => document.dispatchEvent(new Event("visibilitychange")));
+  await see(page, "3,001 turns");
+  await page.keyboard.press("End");
+  await seeAll(conversation.locator(".verbatim"), ["$ bun test\nExit code 1\n1 fail"]);
+
   await press(page, "Forget");
-  await see(page, "All 3,000 turns");
+  await see(page, "All 3,001 turns");
   await press(page, "Forget for good");
   await see(page, "No sessions yet");
   await home.run("sync", "--no-embed");

@@ -1,4 +1,4 @@
-import { distinctLinks, type Memory, type MemoryDraft } from "../../base/memory";
+import { distinctLinks, type Memory, type MemoryDraft, STATUSES } from "../../base/memory";
 import { GLOBAL_OWNER } from "../../base/passage";
 import { write } from "../../store/database";
 import { readLedger } from "../../store/ledger";
@@ -25,7 +25,6 @@ import {
   joinRecords,
   lackingIn,
   linksOf,
-  STATUSES,
 } from "./memory-record";
 import { renamings } from "./name-clashes";
 
@@ -125,7 +124,7 @@ function planMerge(exchange: Exchange, landing: Landing, theirs: MemoryFile): Me
     ...{ recallCount: 0, ...before, ...own, title, content, aliases, tags, status, createdAtMs, updatedAtMs },
     id: theirs.memory,
     // A dry run makes no project.
-    ownerId: owner === GLOBAL ? GLOBAL_OWNER : (project?.rowId ?? -1 - [...landing.restored].length),
+    ownerId: owner === GLOBAL ? GLOBAL_OWNER : (project?.rowId ?? -1 - landing.restored.size),
     team: value("team") === true,
     author: (["person", "model"] as const).find((each) => each === value("author")) ?? "imported",
     links: distinctLinks(

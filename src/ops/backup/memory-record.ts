@@ -2,14 +2,13 @@
  * A memory as it travels: the set of its versions, and fields that each have a clock. Joining two records takes
  * every version and the later of each field, so the order and the number of merges make no difference.
  */
-import { isSameText, type Link, LINK_TYPES, type Memory, type MemoryStatus } from "../../base/memory";
+import { isSameText, type Link, LINK_TYPES, type Memory } from "../../base/memory";
 import type { Field, MemoryFile } from "./format";
 
 export type Fields = Record<string, Field>;
 export type Values = Record<string, Field[1]>;
 
 export const GLOBAL = "global";
-export const STATUSES: readonly MemoryStatus[] = ["active", "archived", "merged", "undone"];
 
 export function joinRecords(one: MemoryFile, other: MemoryFile): MemoryFile {
   const added = lackingIn(one, other);

@@ -1,20 +1,21 @@
 /** Works out what this machine stores that another has forgotten. */
-import type { Memory } from "../../base/memory";
+import { type Memory, STATUSES } from "../../base/memory";
 import { sessionsIn } from "../../store/erasure";
 import { memoriesOf, memoryOwners } from "../../store/memories";
+import { isTeammates } from "../../store/team";
 import { turnsOf } from "../../store/turns";
+import { withMerged } from "../privacy/forget-targets";
 import { isHeld } from "../privacy/holds";
 import { type ForgetPlan, spreadOf } from "../privacy/plan-forget";
 import { holdsFor } from "./barred";
 import type { Exchange } from "./exchange";
 import { isBarred, recordOf } from "./memory-clocks";
-import { STATUSES } from "./memory-record";
 
 /** More sessions and memories than a person would have named one by one. */
 const MOST_UNASKED = 20;
 
 export interface Erasure extends ForgetPlan {
-  /** It takes much, or goes by a stretch of time, and so may take what the other machine never saw. */
+  /** It takes much, or what the other machine did not name and may never have seen. */
   needsConsent: boolean;
 }
 
@@ -24,8 +25,7 @@ export function planErasure(exchange: Exchange): Erasure | undefined {
   if (barred.ids.size + barred.incoming.holds.length === 0) return undefined;
   const named = [];
   const chosen = new Set<number>();
-  const memories: Memory[] = [];
-  let byTime = false;
+  let unnamed = false;
   for (const project of atlas.projects) {
     const holds = holdsFor(barred.incoming.holds, atlas, project.id);
     for (const session of sessionsIn(app.db, project.rowId)) {
@@ -35,19 +35,19 @@ export function planErasure(exchange: Exchange): Erasure | undefined {
         const byId = whole || barred.ids.has(key);
         if (!byId && !isHeld(holds, atMs)) continue;
         chosen.add(id);
-        byTime ||= !byId;
+        unnamed ||= !byId;
       }
     }
   }
-  for (const memory of memoriesOf(app.db, memoryOwners(app.db), STATUSES)) {
-    const byId = barred.ids.has(memory.id);
-    if (!byId && !(barred.incoming.holds.length > 0 && isBarred(exchange, recordOf(exchange, memory).record)))
-      continue;
-    memories.push(memory);
-    byTime ||= !byId;
-  }
+  const goes = (memory: Memory): boolean =>
+    barred.ids.has(memory.id) ||
+    (barred.incoming.holds.length > 0 &&
+      !isTeammates(app.db, memory) &&
+      isBarred(exchange, recordOf(exchange, memory).record));
+  const memories = withMerged(app, memoriesOf(app.db, memoryOwners(app.db), STATUSES).filter(goes));
+  unnamed ||= memories.some(({ id }) => !barred.ids.has(id));
   if (chosen.size + memories.length === 0) return undefined;
   const spread = spreadOf(app, chosen);
-  const needsConsent = byTime || spread.sessions.length + memories.length > MOST_UNASKED;
+  const needsConsent = unnamed || spread.sessions.length + memories.length > MOST_UNASKED;
   return { ...spread, named, memories, wholeProject: false, elsewhere: 0, needsConsent };
 }

@@ -1,7 +1,7 @@
 /** What forgetting, new redaction rules and joining projects do to memories. None of it can be undone. */
 import type { Database } from "bun:sqlite";
 
-import { isSameText, type MemoryDraft, nameKey } from "../../base/memory";
+import { isSameText, type MemoryDraft, nameKey, STATUSES } from "../../base/memory";
 import type { Redact } from "../../base/redacted";
 import { memoriesOf, memoryByName, memoryByRowId } from "../../store/memories";
 import { moveChanges } from "../../store/memory-changes";
@@ -33,7 +33,7 @@ export function redactMemories(db: Database, redact: Redact, owners?: readonly n
 
 /** A title that the other project already has is numbered. */
 export function moveMemories(db: Database, fromProjectRowId: number, toProjectRowId: number): void {
-  for (const before of memoriesOf(db, [fromProjectRowId], ["active", "archived", "merged", "undone"])) {
+  for (const before of memoriesOf(db, [fromProjectRowId], STATUSES)) {
     writeMemories(db, [{ before, after: freeOfClashes(db, { ...before, ownerId: toProjectRowId }) }]);
   }
   moveChanges(db, fromProjectRowId, toProjectRowId);

@@ -1,13 +1,13 @@
 import { UserError } from "../../base/errors";
-import type { Memory } from "../../base/memory";
+import { type Memory, nameKey, STATUSES } from "../../base/memory";
 import { GLOBAL_OWNER } from "../../base/passage";
 import type { Session } from "../../base/turn";
 import { oneLine } from "../../base/wording";
 import { memoriesOf, memoryByRowId, memoryOwners } from "../../store/memories";
-import { changedMemories, changesOf } from "../../store/memory-changes";
 import { versionsOf } from "../../store/memory-versions";
 import { loadPassages } from "../../store/passages";
 import { sessionsByPrefix } from "../../store/sessions";
+import { isTeammates } from "../../store/team";
 import type { App } from "../app";
 import { findMemory } from "../memories/reach";
 
@@ -46,19 +46,23 @@ export function targetOf(app: App, id: string): Target {
       });
 }
 
-/** A merge copies text, so the memory that was merged away and the one that took it in are erased together. */
-export function withMerged(app: App, named: readonly Memory[]): Memory[] {
+/**
+ * A merge copies text, so the memory that was merged away and the one that took it in are erased together.
+ * It goes by their texts, because the merge may have been made on another machine.
+ */
+export function withMerged({ db }: App, named: readonly Memory[]): Memory[] {
+  if (named.length === 0) return [];
+  const stored = memoriesOf(db, memoryOwners(db), STATUSES);
+  const tookIn = (kept: Memory, gone: Memory): boolean =>
+    gone.status === "merged" &&
+    versionsOf(db, kept.rowId).some(
+      ({ aliases, content }) =>
+        aliases.map(nameKey).includes(nameKey(gone.title)) && content.includes(gone.content),
+    );
   const byRowId = new Map(named.map((memory) => [memory.rowId, memory]));
-  for (const rowId of byRowId.keys()) {
-    for (const { id, action, undone } of changesOf(app.db, rowId)) {
-      if (action !== "merge" || undone) continue;
-      const pair = changedMemories(app.db, id)
-        .slice(0, 2)
-        .map((each) => memoryByRowId(app.db, each.rowId)!);
-      if (pair[1]?.status !== "merged" || !pair.some((memory) => memory.rowId === rowId)) continue;
-      for (const memory of pair) byRowId.set(memory.rowId, memory);
-    }
-  }
+  for (const memory of byRowId.values())
+    for (const other of stored)
+      if (tookIn(memory, other) || tookIn(other, memory)) byRowId.set(other.rowId, other);
   return [...byRowId.values()];
 }
 
@@ -66,9 +70,13 @@ export function isWithin({ fromMs, toMs = Infinity }: Selection, atMs: number): 
   return atMs >= fromMs && atMs <= toMs;
 }
 
-/** By date, those that were first stored then. By text, also global ones and those that once held it. */
+/**
+ * By date, those that were first stored then, but no teammate's, whose date is only that of a pull. By text,
+ * also global ones and those that once held it.
+ */
 export function memoriesToForget(app: App, selection: Selection): Memory[] {
-  const { projectRowId, matches } = selection;
+  const { projectRowId, matches, fromMs, toMs } = selection;
+  const byDateAlone = !matches && (fromMs > 0 || toMs !== undefined);
   const owners =
     projectRowId === undefined ? memoryOwners(app.db) : [projectRowId, ...(matches ? [GLOBAL_OWNER] : [])];
   const holdsText = (memory: Memory): boolean =>
@@ -76,8 +84,11 @@ export function memoriesToForget(app: App, selection: Selection): Memory[] {
     versionsOf(app.db, memory.rowId).some(({ title, content, aliases, tags }) =>
       [title, content, ...aliases, ...tags].some(matches),
     );
-  return memoriesOf(app.db, owners, ["active", "archived", "merged", "undone"]).filter(
-    (memory) => isWithin(selection, memory.createdAtMs) && holdsText(memory),
+  return memoriesOf(app.db, owners, STATUSES).filter(
+    (memory) =>
+      isWithin(selection, memory.createdAtMs) &&
+      holdsText(memory) &&
+      !(byDateAlone && isTeammates(app.db, memory)),
   );
 }
 

@@ -10,6 +10,7 @@ import { allNoteFolders, notesIn } from "../../store/notes";
 import { removeTurns } from "../../store/passages";
 import { deleteProject, projectByRowId } from "../../store/projects";
 import { deleteSession, sessionByRowId, updateSession } from "../../store/sessions";
+import { isTeammates } from "../../store/team";
 import { deleteTurns, turnsOf } from "../../store/turns";
 import { type App, appAt } from "../app";
 import { dropNotes } from "../notes/index-all";
@@ -39,7 +40,9 @@ export async function forget(app: App, plan: ForgetPlan): Promise<Forgotten> {
     if (byTime)
       holdForgotten(app, project, selection.fromMs, Math.min(Date.now(), selection.toMs ?? Infinity));
     const keys = byTime ? [] : plan.turns.map((turn) => turn.key);
-    addTombstones(app.paths, [...keys, ...[...plan.named, ...plan.memories].map(({ id }) => id)]);
+    // The team's come back with the next `team on`.
+    const barred = plan.memories.filter((memory) => !(plan.wholeProject && isTeammates(db, memory)));
+    addTombstones(app.paths, [...keys, ...[...plan.named, ...barred].map(({ id }) => id)]);
 
     const turnIds = plan.turns.map((turn) => turn.id);
     removeTurns(db, turnIds);

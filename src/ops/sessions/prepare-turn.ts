@@ -16,7 +16,9 @@ const LONE_VALUE = /^(?=\S{0,4096}\d)\S{6,4096}$/;
 
 /** Redacts first and cuts after, because a cut could leave half a secret that no rule knows. */
 export function prepareTurn(raw: Turn, folder: string, redact: Redact): Turn<Redacted> {
-  const turn = withoutBareSecret(raw, redact);
+  // Colour codes are noise to a reader, and could part a secret from its name.
+  const plain = raw.kind === "command" && raw.detail ? { ...raw, detail: Bun.stripANSI(raw.detail) } : raw;
+  const turn = withoutBareSecret(plain, redact);
   const text = turn.kind === "edit" ? pathWithin(folder, turn.text) : turn.text;
   const detailChars = turn.kind === "command" && turn.outcome === "ok" ? PASSING_OUTPUT_CHARS : DETAIL_CHARS;
   return {

@@ -26,6 +26,7 @@ interface Saved extends Outcome {
   told: string;
 }
 
+const MASKED = "A secret or private text in it was masked.";
 const BLANK: Draft = { title: "", content: "", tags: [], aliases: [], global: false };
 
 export function NewMemory(): VNode {
@@ -38,7 +39,7 @@ export function NewMemory(): VNode {
       global,
     });
     const remarks = [
-      redacted && "A secret or private text in it was masked.",
+      redacted && MASKED,
       duplicates[0] && `It says much the same as “${duplicates[0].title}”.`,
     ];
     return { id: memory.id, change, told: ["Remembered.", ...remarks.filter(Boolean)].join(" ") };
@@ -66,7 +67,8 @@ export function EditMemory({ id }: { id: string }): VNode {
       global: moved,
       version: base!.version,
     });
-    return { ...outcome, id: base!.id, told: outcome.change ? "Saved." : "Nothing was changed." };
+    const told = outcome.change ? "Saved." : "Nothing was changed.";
+    return { ...outcome, id: base!.id, told: outcome.redacted ? `${told} ${MASKED}` : told };
   }
   return (
     <Page title="Edit memory" back={{ name: memory.title, path: `/memories/${memory.id}` }}>
@@ -149,7 +151,7 @@ function Editor({
       <label class="field">
         <span>Content</span>
         <textarea
-          required
+          required={base?.content !== ""}
           rows={8}
           placeholder="The fact, and why it holds. Markdown works."
           value={draft.content}

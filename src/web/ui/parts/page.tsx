@@ -1,7 +1,7 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 
-import { href, hrefWith, param } from "../frame/router";
+import { href, hrefWith, param, setParams } from "../frame/router";
 import { Icon } from "./icon";
 import { formatNumber } from "./text";
 
@@ -84,11 +84,14 @@ export function paging(): { limit: number; offset: number } {
 export function Pager({ total, isOpenEnded }: { total: number; isOpenEnded?: boolean }): VNode | null {
   const page = pageNumber();
   const last = Math.min(total, page * PAGE_SIZE);
+  const lastPage = Math.ceil(total / PAGE_SIZE);
+  // What was on this page may have been merged, archived or forgotten.
+  useEffect(() => void (page > 1 && page > lastPage && setParams({ page: lastPage || undefined })), [total]);
   if (page === 1 && total <= PAGE_SIZE) return null;
   return (
     <nav class="pager" aria-label="Pages">
       <span>
-        {formatNumber(Math.min(last, paging().offset + 1))}–{formatNumber(last)}
+        {formatNumber(paging().offset + 1)}–{formatNumber(last)}
         {!isOpenEnded && ` of ${formatNumber(total)}`}
       </span>
       {page > 1 && (

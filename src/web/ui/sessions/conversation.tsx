@@ -11,7 +11,7 @@ import { groupTurns, TurnGroup } from "./turns";
 
 type Stretch = Reply<"GET /sessions/:id/turns">;
 
-export function Conversation({ id }: { id: string }): VNode {
+export function Conversation({ id, lastTurnId }: { id: string; lastTurnId: number }): VNode {
   const [stretch, setStretch] = useState<Stretch>();
   const [error, setError] = useState<unknown>();
   const wantedId = Number(param("turn")) || undefined;
@@ -27,6 +27,9 @@ export function Conversation({ id }: { id: string }): VNode {
     );
     return () => aborter.abort();
   }, [wantedId]);
+
+  // The session has gone on since it was opened.
+  useEffect(() => setStretch((now) => now && { ...now, hasLater: true }), [lastTurnId]);
 
   // Following the same link again scrolls again, so this goes by the address and not by the turn.
   useLayoutEffect(() => {

@@ -50,7 +50,7 @@ export function SessionView({ id }: { id: string }): VNode {
             Conversation · {counted(session.turnCount, "turn")}
             <a href={hrefWith({ turn: session.lastTurnId })}>Go to the end</a>
           </h2>
-          <Conversation id={session.id} />
+          <Conversation id={session.id} lastTurnId={session.lastTurnId} />
         </section>
       </div>
     </Page>
