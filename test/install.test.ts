@@ -210,6 +210,7 @@ describe("uninstall", () => {
     while (!(await home.json("status")).worker) await Bun.sleep(100);
     // A catch up that is killed leaves this behind.
     home.write(".keepsake/runtime/embed-1.lock-journal", "");
+    home.write(".keepsake/web-secret", "");
 
     await home.run("uninstall");
     await Bun.sleep(200);
@@ -218,6 +219,7 @@ describe("uninstall", () => {
     expect(await home.run("sessions")).toContain("Speed up the image import");
 
     home.write(".keepsake/backups/photos.tar", "mine");
+    home.write(".keepsake/runtime/npm/build/dist/keepsake", "");
     await home.run("uninstall", "--purge");
     expect(filesIn(home.store)).toEqual(["backups", "backups/photos.tar"]);
   });

@@ -10,6 +10,7 @@ export interface Paths {
   tombstones: string;
   backups: string;
   log: string;
+  webSecret: string;
   /** The line that the next session tells the user, when the worker has met a fault that they can mend. */
   workerFault: string;
   /** Files that can be made again: unpacked libraries, locks and sockets. */
@@ -38,6 +39,7 @@ export function resolvePaths(configuredDatabase?: string): Paths {
     tombstones: join(home, "tombstones.jsonl"),
     backups: join(home, "backups"),
     log: join(home, "keepsake.log"),
+    webSecret: join(home, "web-secret"),
     workerFault: join(home, "runtime", `worker-fault-${Bun.hash.crc32(database)}`),
     runtime: join(home, "runtime"),
   };

@@ -6,7 +6,6 @@
 
 import { timingSafeEqual } from "node:crypto";
 import { statSync } from "node:fs";
-import { join } from "node:path";
 
 import { OWNER_ONLY_FILE, readTextIfPresent, writeAtomically } from "../base/files";
 import type { Paths } from "../base/paths";
@@ -19,7 +18,7 @@ const LOOPBACK_HOST = /^(?:localhost|127\.0\.0\.1|\[::1\])(?::\d+)?$/i;
 
 /** What keeps browsers signed in from one run to the next. One that others could have read is replaced. */
 export function loadSecret(paths: Paths, renew: boolean): string {
-  const path = join(paths.home, "web-secret");
+  const path = paths.webSecret;
   const kept = renew ? undefined : readTextIfPresent(path)?.trim();
   if (kept && /^[\da-f]{48}$/.test(kept) && isPrivate(path)) return kept;
   const secret = randomHex();

@@ -49,7 +49,7 @@ export async function uninstall(paths: Paths, names: readonly string[]): Promise
 
   await stopWorker(paths);
   const left = removeAll(filesIn(paths.runtime, (name) => RUNTIME_FILE.test(name)));
-  left.push(...removeAll(ownCopyFiles(paths)));
+  left.push(...removeAll([...ownCopyFiles(paths), paths.webSecret]));
   if (Object.values(rememberedConfigFolders(paths)).flat().length === 0)
     removeAll([join(paths.home, "agents.json")]);
   for (const folder of [paths.runtime, dirname(ownCopyPath(paths))]) removeIfEmptyFolder(folder);
@@ -66,8 +66,9 @@ export function dataPaths(paths: Paths): string[] {
 
 /** Gives what is left in the home folder. */
 export function purge(paths: Paths): string[] {
-  const left = removeAll(dataPaths(paths));
-  for (const folder of [paths.backups, paths.home]) removeIfEmptyFolder(folder);
+  // What npm's launcher has built would outlast the package.
+  const left = removeAll([...dataPaths(paths), join(paths.runtime, "npm")]);
+  for (const folder of [paths.backups, paths.runtime, paths.home]) removeIfEmptyFolder(folder);
   return [...new Set([...left, ...filesIn(paths.home, () => true)])];
 }
 
@@ -75,11 +76,11 @@ function filesIn(folder: string, isWanted: (name: string) => boolean): string[] 
   return (existsSync(folder) ? readdirSync(folder) : []).filter(isWanted).map((name) => join(folder, name));
 }
 
-/** Windows will not delete a file that a running agent's MCP server still has open. */
+/** Windows will not delete a file that is open: by the worker until it has gone, or by a running agent's server. */
 function removeAll(paths: readonly string[]): string[] {
   return paths.filter((path) => {
     try {
-      rmSync(path, { recursive: true, force: true });
+      rmSync(path, { recursive: true, force: true, maxRetries: 3 });
       return false;
     } catch {
       return true;
