@@ -243,6 +243,7 @@ describe("Gemini CLI", () => {
     const prompt = (id: string, text: string) => ({ id, type: "user", content: [{ text }] });
     gemini.write(home, [
       { user: "Read @a.ts\n--- Content from referenced files ---\nconst a = 1;" },
+      { reply: "[The previous response was interrupted before it completed.]" },
       { user: "Please continue." },
       ...raw(prompt("p2", "Use floats"), { $rewindTo: "p2" }, prompt("p3", "Use cents")),
     ]);

@@ -1,11 +1,13 @@
 // One job passes from agent to agent, through the real clients.
 import { afterAll, beforeAll, describe, expect, test } from "bun:test";
+import { appendFileSync, readFileSync } from "node:fs";
+import { join } from "node:path";
 
 import { shortSessionId } from "../src/base/short-id";
 import { CLIENT_TIMEOUT_MS, runClaude } from "./support/clients/claude-code";
 import { cannotRun } from "./support/clients/isolated";
 import type { Client } from "./support/clients/other-apis";
-import { GEMINI_SETTINGS, runClient } from "./support/clients/other-clients";
+import { codexHookHashes, GEMINI_SETTINGS, runClient } from "./support/clients/other-clients";
 import { type Home, tempHome } from "./support/home";
 
 const ERROR = "Error: cannot find module 'ledger-sdk'";
@@ -34,7 +36,7 @@ describe.skipIf(["claude", "codex", "gemini", "opencode"].some(cannotRun))("the 
   }
 
   beforeAll(async () => {
-    home = await tempHome();
+    home = await tempHome({ worker: true });
     home.repository();
     home.write("code/shop/cart.js", "export const total = 0;\n");
     home.write("code/shop/test.sh", `echo "${ERROR}"; exit 1\n`);
@@ -118,3 +120,55 @@ describe.skipIf(["claude", "codex", "gemini", "opencode"].some(cannotRun))("the 
     CLIENT_TIMEOUT_MS,
   );
 });
+
+test.skipIf(cannotRun("codex"))(
+  "doctor knows whether Codex trusts our hooks as they are now",
+  async () => {
+    await using home = await tempHome();
+    const own = { hooks: [{ type: "command", command: "say done" }] };
+    const hooksFile = home.write(".codex/hooks.json", JSON.stringify({ hooks: { Stop: [own] } }));
+    const config = join(home.path, ".codex/config.toml");
+    await home.run("install", "codex");
+    const hooks = await codexHookHashes(home.path);
+    const trust = (ours: boolean) => {
+      for (const { key, currentHash } of hooks.filter(({ command }) => command.includes("keepsake") === ours))
+        appendFileSync(config, `\n[hooks.state.${JSON.stringify(key)}]\ntrusted_hash = "${currentHash}"\n`);
+    };
+    const verdict = async () => /^\w+ +Codex .*/m.exec((await home.exec(["doctor"])).stdout)?.[0];
+
+    trust(false);
+    expect(await verdict()).toContain("not trusted");
+    trust(true);
+    expect(await verdict()).toStartWith("ok");
+    appendFileSync(config, "enabled = false\n");
+    expect(await verdict()).toContain("turned off");
+    home.write(hooksFile, readFileSync(hooksFile, "utf8").replaceAll(".keepsake/bin", "moved/bin"));
+    expect(await verdict()).toContain("not trusted");
+  },
+  CLIENT_TIMEOUT_MS,
+);
+
+test.skipIf(cannotRun("gemini"))(
+  "a plan that Gemini CLI writes is kept",
+  async () => {
+    await using home = await tempHome();
+    home.write(".gemini/settings.json", JSON.stringify(GEMINI_SETTINGS));
+    const content = "# Vouchers\n\n1. Parse the dates first.";
+
+    const { output, exitCode } = await runClient({
+      client: "gemini",
+      home: home.path,
+      cwd: home.project,
+      prompt: "Plan the voucher parser",
+      args: ["--approval-mode=plan"],
+      moves: [{ tool: ["write_file", { file_path: "vouchers.md", content }] }],
+    });
+
+    expect(exitCode, output).toBe(0);
+    await home.run("sync", "--no-embed");
+    expect(home.query("SELECT kind, text FROM turns WHERE kind IN ('plan', 'edit')")).toEqual([
+      { kind: "plan", text: content },
+    ]);
+  },
+  CLIENT_TIMEOUT_MS,
+);

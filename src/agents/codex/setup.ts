@@ -4,6 +4,7 @@ import { readTextIfPresent } from "../../base/files";
 import type { Inspection, SettingsEdit, Setup } from "../agent";
 import { fieldsOf } from "../fields";
 import { type ShellHook, shellHookEdits } from "../shell-hooks";
+import { trustInHooks } from "./trust";
 
 /** Codex trusts a hook by its exact definition. Any change here turns it off until the user trusts it again. */
 const HOOKS: ShellHook[] = [
@@ -34,19 +35,19 @@ function edits(configFolder: string, binary: string): SettingsEdit[] {
   ];
 }
 
-/** Codex notes each hook that the user has trusted under `hooks.state`, by its file and place. */
 function inspect(configFolder: string): Inspection {
   const file = join(configFolder, "config.toml");
   const config = fieldsOf(Bun.TOML.parse(readTextIfPresent(file) ?? ""));
   if (fieldsOf(config.features).hooks === false)
     return { obstacle: { finding: `${file} sets features.hooks to false.`, remedy: "Remove that setting." } };
-  const states = Object.entries(fieldsOf(fieldsOf(config.hooks).state));
-  const isTrusted = states.some(
-    ([key, state]) => key.includes("hooks.json:stop:") && fieldsOf(state).trusted_hash,
+  const hooksFile = Bun.JSONC.parse(readTextIfPresent(join(configFolder, "hooks.json"))?.trim() || "{}");
+  const trust = trustInHooks(fieldsOf(hooksFile), config, (command) =>
+    HOOKS.some(({ args }) => command.endsWith(` ${args}`) && command.includes("keepsake")),
   );
-  return isTrusted
-    ? {}
-    : { obstacle: { finding: "Codex skips hooks that you have not trusted.", remedy: TRUST } };
+  if (trust.includes("untrusted"))
+    return { obstacle: { finding: "Codex skips hooks that you have not trusted.", remedy: TRUST } };
+  const finding = "A hook of keepsake's is turned off in Codex.";
+  return trust.includes("disabled") ? { obstacle: { finding, remedy: "Turn it on with /hooks there." } } : {};
 }
 
 export const setup: Setup = { edits, inspect, userSteps: [`${TRUST} Until then it skips them silently.`] };

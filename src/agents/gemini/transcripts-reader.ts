@@ -9,6 +9,9 @@ import { isScripted, typedPart } from "./text";
 import { callSteps } from "./transcripts-tools";
 
 const SNAPSHOT_OPENING = "<state_snapshot>";
+/** The client puts these in the model's mouth, to keep the turns alternating. */
+const PLACEHOLDER =
+  /^\[(?:The previous response was interrupted|Continuing from previous AI thoughts)[^\]]*\]$/;
 
 export class ChatReader implements RecordReader {
   readonly facts: Pick<TranscriptPart, "scripted"> = {};
@@ -62,7 +65,7 @@ export class ChatReader implements RecordReader {
   private modelTurns(id: string, record: Fields, offsetBytes: number): Turn[] {
     const text = textsOf(record.content).trim();
     const turns = [
-      ...this.turns(id, record, text ? [{ kind: "reply", text }] : []),
+      ...this.turns(id, record, text && !PLACEHOLDER.test(text) ? [{ kind: "reply", text }] : []),
       ...listOf(record.toolCalls).flatMap((call) =>
         this.turns(`${id}:${textOf(call.id)}`, call.timestamp ? call : record, callSteps(call)),
       ),

@@ -4,6 +4,7 @@ import { commandSteps, type Step, taskListStep } from "../steps";
 import { shellResult } from "./text";
 
 const OWN_FOLDER = /[\\/]\.gemini[\\/]tmp[\\/]/;
+const PLAN_FILE = /[\\/]plans[\\/][^\\/]+\.md$/;
 const SUBAGENT_RESULT =
   /^(?:<untrusted_context>\n)?Subagent '[^\n]*' finished\.\nTermination Reason: GOAL\nResult:\n/;
 
@@ -19,7 +20,9 @@ export function callSteps(call: Fields): Step[] {
     case "replace":
     case "write_file": {
       const path = textOf(fieldsOf(call.resultDisplay).filePath) || textOf(args.file_path);
-      return path && !OWN_FOLDER.test(path) ? [{ kind: "edit", text: path }] : [];
+      if (!OWN_FOLDER.test(path)) return path ? [{ kind: "edit", text: path }] : [];
+      const text = textOf(fieldsOf(call.resultDisplay).newContent) || textOf(args.content);
+      return text && PLAN_FILE.test(path) ? [{ kind: "plan", text }] : [];
     }
     case "write_todos": {
       const todos = listOf(args.todos).filter(({ status }) => status !== "cancelled");
