@@ -18,9 +18,13 @@ export function printJson(value: unknown): void {
   );
 }
 
+let stderr: Bun.FileSink | undefined;
+
 export function tell(message: string): void {
-  // `console.error` would colour it red.
-  process.stderr.write(`${message.replace(CONTROL, "")}\n`);
+  // `console.error` would colour it red, and `process.stderr` takes 2 ms to load.
+  stderr ??= Bun.stderr.writer();
+  stderr.write(`${message.replace(CONTROL, "")}\n`);
+  stderr.flush();
 }
 
 function style(on: number, off: number): (text: string) => string {

@@ -20,6 +20,8 @@ export async function loadCommand(name: string): Promise<CommandDef> {
 }
 
 export async function runCli(argv: string[]): Promise<void> {
+  // Compiling a schema costs more than checking one input saves. zod reads this as it loads.
+  Object.assign(globalThis, { __zod_globalConfig: { jitless: true } });
   try {
     await dispatch(argv.length === 0 && isPiped() ? ["mcp"] : argv);
   } catch (error) {
@@ -54,6 +56,8 @@ async function dispatch([name = "help", ...rest]: string[]): Promise<void> {
 async function run(title: string, command: CommandDef, argv: string[]): Promise<void> {
   const checked = checkArguments(title, command, argv);
   if (checked.wantsHelp) return print(await (await import("./help")).renderHelp(title, command));
+  // Until here the compiler was held back, because code that only loads runs once.
+  Bun.unsafe.setJITPolicy(1);
   await runCommand({ ...command, subCommands: undefined }, { rawArgs: checked.rawArgs });
 }
 

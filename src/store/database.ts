@@ -11,6 +11,9 @@ import { knownVersion, migrate } from "./migrate";
 
 export const DEFAULT_BUSY_TIMEOUT_MS = 15_000;
 
+// The default of 20 is fewer than one hook uses, so the worker would prepare each statement again and again.
+Database.MAX_QUERY_CACHE_SIZE = 400;
+
 let sqliteChosen = false;
 
 export function openDatabase(paths: Paths, busyTimeoutMs: number = DEFAULT_BUSY_TIMEOUT_MS): Database {

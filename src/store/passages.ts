@@ -8,6 +8,9 @@ import { ROLES } from "../rank/roles";
 import { termsOf } from "../rank/terms";
 import { kindCode, shelfKey, shelfOfKey, SHELVES_PER_OWNER, termPrefix } from "./shelves";
 
+/** Few enough that a hook never waits long for the write lock. */
+const MERGE_PAGES = 200;
+
 interface PassageRow {
   id: number;
   shelf: number;
@@ -76,6 +79,20 @@ export function moveShelf(db: Database, from: Shelf, to: Shelf): void {
 /** A removal only marks terms as dead. This rewrites the word index without them; VACUUM then clears the old pages. */
 export function purgeIndex(db: Database): void {
   db.run("INSERT INTO passage_terms (passage_terms) VALUES ('optimize')");
+}
+
+/** Merges some of the word index's segments, each of which costs every lookup a seek. False once there is only one. */
+export function mergeIndex(db: Database, first: boolean): boolean {
+  const changes = (): number => db.query("SELECT total_changes()").values()[0]![0] as number;
+  const before = changes();
+  db.query("INSERT INTO passage_terms (passage_terms, rank) VALUES ('merge', ?)").run(
+    first ? -MERGE_PAGES : MERGE_PAGES,
+  );
+  return changes() - before >= 2;
+}
+
+export function lastPassageId(db: Database): number {
+  return (db.query("SELECT max(id) FROM passages").values()[0]![0] as number | null) ?? 0;
 }
 
 /** In the order asked for, leaving out those that are gone. */

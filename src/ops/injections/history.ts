@@ -10,8 +10,16 @@ import type { App } from "../app";
 const HURRIED_MS = 250;
 const PATIENT_MS = 30_000;
 
+/** An app serves one request, which asks once for every hit. */
+const seenBy = new WeakMap<App, History | undefined>();
+
 /** Nothing outside git. In a hurry, a history that git is slow to give stays as it was until catch up. */
 export function currentHistory(app: App, pace: "hurried" | "patient" = "hurried"): History | undefined {
+  if (pace === "patient" || !seenBy.has(app)) seenBy.set(app, levelHistory(app, pace));
+  return seenBy.get(app);
+}
+
+function levelHistory(app: App, pace: "hurried" | "patient"): History | undefined {
   const { repository } = app.place;
   if (!repository) return undefined;
   const { worktree } = repository;

@@ -1,5 +1,5 @@
 /** Works out what `forget` would erase, so that the user sees it first. */
-import { z } from "zod";
+import * as z from "zod";
 
 import { parseWhen } from "../../base/dates";
 import { UserError } from "../../base/errors";

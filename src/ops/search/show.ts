@@ -1,6 +1,6 @@
 import { join } from "node:path";
 
-import { z } from "zod";
+import * as z from "zod";
 
 import { formatDay } from "../../base/dates";
 import { UserError } from "../../base/errors";

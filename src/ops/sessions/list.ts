@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 
 import { parseWhen } from "../../base/dates";
 import type { Session } from "../../base/turn";
