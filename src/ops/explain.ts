@@ -46,6 +46,8 @@ const CAUSES: Record<string, { message?: string; remedy: string }> = {
   ENOENT: { remedy: "Check that the path, and the folder that you are in, exist." },
   ENOTDIR: { remedy: "Check the path: a file stands where a folder is needed." },
   EISDIR: { remedy: "Check the path: a folder stands where a file is needed." },
+  ENAMETOOLONG: { message: "A path is too long for this system.", remedy: "Check the path that was given." },
+  ELOOP: { remedy: "Check the path: its links go round in a loop." },
   EARG: { remedy: "Add --help to see what the command takes." },
 };
 

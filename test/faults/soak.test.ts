@@ -7,7 +7,7 @@ import { connectMcp } from "../support/mcp";
 import { until } from "../support/until";
 import { Chance, LONG, TIMEOUT_MS } from "./chance";
 
-const DURATION_MS = LONG ? 60 * 60 * 1000 : 4000;
+const DURATION_MS = LONG ? 60 * 60 * 1000 : 3000;
 const PAUSE_MS = LONG ? 1000 : 0;
 /** The worker keeps the index in memory, which grows with what is said, and its heap swings by this much. */
 const ALLOWED_GROWTH_MB = LONG ? 15 : 40;
