@@ -4,7 +4,7 @@ import { join } from "node:path";
 
 import { VERSION } from "../src/base/version";
 import { ROOT } from "../src/build/folders";
-import { PLUGIN_FOLDER, pluginFiles, writePlugin } from "../src/build/plugin/plugin";
+import { PLUGIN_FOLDER, pluginFiles, pluginVersion, writePlugin } from "../src/build/plugin/plugin";
 import { archiveName } from "../src/build/release/release";
 import { hostTarget, TARGETS } from "../src/build/targets";
 import { serveRelease, shell } from "./release/served";
@@ -27,6 +27,8 @@ test("an archive has its checksum listed, and carries the licences of what is in
   for (const name of [`${archive}: OK`, "JavaScriptCore", "ONNX Runtime", "sqlite-vec", "MiniLM", "citty"]) {
     expect(stdout).toContain(name);
   }
+  // Inside the ONNX runtime, the MCP library and citty, and in the web app.
+  for (const name of [/protobuf/, /^ajv \d/m, /^scule \d/m, /^preact \d/m]) expect(stdout).toMatch(name);
 });
 
 describe("install.sh", () => {
@@ -96,9 +98,22 @@ describe("the plugin", () => {
   }
 
   test("is committed as `bun run plugin` writes it", () => {
-    for (const [path, content] of Object.entries(pluginFiles())) {
+    for (const [path, content] of Object.entries(pluginFiles(pluginVersion(PLUGIN_FOLDER)))) {
       expect(readFileSync(join(PLUGIN_FOLDER, path), "utf8")).toBe(content);
     }
+  });
+
+  test("keeps the version of its pin until the next release is pinned", async () => {
+    await using home = await tempHome();
+    const folder = join(pinnedPlugin(home), "../../..");
+    const version = async () =>
+      (await Bun.file(join(folder, "plugin/.claude-plugin/plugin.json")).json()).version;
+    home.write(join(folder, "plugin/version"), "0.0.1\n");
+
+    writePlugin(folder);
+    expect(await version()).toBe("0.0.1");
+    writePlugin(folder, served.release);
+    expect(await version()).toBe(VERSION);
   });
 
   test("gets the pinned binary in the background, says so, and tries again after a failure", async () => {

@@ -9,7 +9,7 @@ import { sha256 } from "../download";
 import { ROOT } from "../folders";
 import { binaryName, type Target } from "../targets";
 import { renderFormula } from "./formula";
-import { renderNotices } from "./notices";
+import { NOTICES_FILE, renderNotices } from "./notices";
 import { archiveName, type Release, renderChecksums, renderInstaller } from "./release";
 
 export interface ReleaseOptions {
@@ -46,12 +46,10 @@ async function pack(target: Target): Promise<{ tar: Uint8Array<ArrayBuffer>; bin
   const folder = mkdtempSync(join(tmpdir(), "keepsake-release-"));
   try {
     const binary = join(folder, binaryName(target));
-    writeFileSync(
-      join(folder, "THIRD-PARTY-NOTICES.txt"),
-      renderNotices([...(await compile(target, binary)), ...bundleUi().inputs]),
-    );
+    const inputs = [...(await compile(target, binary)), ...bundleUi().inputs];
+    writeFileSync(join(folder, NOTICES_FILE), await renderNotices(inputs, target));
     cpSync(join(ROOT, "LICENSE"), join(folder, "LICENSE"));
-    await Bun.$`tar -cf archive.tar ${binaryName(target)} LICENSE THIRD-PARTY-NOTICES.txt`.cwd(folder);
+    await Bun.$`tar -cf archive.tar ${binaryName(target)} LICENSE ${NOTICES_FILE}`.cwd(folder);
     return { tar: await Bun.file(join(folder, "archive.tar")).bytes(), binaryBytes: Bun.file(binary).size };
   } finally {
     rmSync(folder, { recursive: true, force: true });

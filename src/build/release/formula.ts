@@ -1,5 +1,6 @@
 import { description, license } from "../../../package.json";
 import { VERSION } from "../../base/version";
+import { NOTICES_FILE } from "./notices";
 import { archiveName, type Release } from "./release";
 
 const SYSTEMS = { darwin: "on_macos", linux: "on_linux" };
@@ -28,7 +29,7 @@ ${downloads.join("\n\n")}
 
   def install
     bin.install "keepsake"
-    doc.install "THIRD-PARTY-NOTICES.txt"
+    doc.install "${NOTICES_FILE}"
     generate_completions_from_executable(bin/"keepsake", "completions")
   end
 

@@ -2,20 +2,41 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 
+import { unzipSync } from "fflate";
+
 import { devDependencies } from "../../../package.json";
 import { MODEL_NAME } from "../../embed/model-id";
+import { download } from "../download";
 import { ROOT } from "../folders";
+import { platformPackage } from "../packages";
+import type { Target } from "../targets";
+
+export const NOTICES_FILE = "THIRD-PARTY-NOTICES.txt";
 
 const MODULES = join(ROOT, "node_modules");
 const RULE = "=".repeat(80);
+const ONNX_VERSION = devDependencies["onnxruntime-node"];
+
+/** The ONNX runtime's npm package lacks the notices of the libraries inside it. Its Python package has them. */
+const ONNX_WHEEL = {
+  url: `https://files.pythonhosted.org/packages/a6/13/0f1699f6de549c9324bc9112a2a85b14c517904cd11b562a654643b755a1/onnxruntime-${ONNX_VERSION}-cp312-cp312-win_amd64.whl`,
+  sha256: "f3501472571f1b1eee50e017851e7929f5ea37312d2d8c2494a19e8fc58b4a38",
+};
+
+/** How a package's own bundler marks the code that it took from another. */
+const INLINED = /^\/\/#region .*\.pnpm\/.[^@]*@([\d.]+)[^/]*\/node_modules\/((?:@[^/]+\/)?[^/]+)/gm;
 
 /** `inputs` are the files that were bundled. */
-export function renderNotices(inputs: readonly string[]): string {
-  const folders = inputs.flatMap(
-    (file) => /.*node_modules\/(@[^/]+\/)?[^/]+/.exec(file.replaceAll("\\", "/"))?.[0] ?? [],
-  );
-  const packages = [...new Set(folders)].sort().map((folder) => packageNotice(resolve(folder)));
-  return [...nativeNotices(), ...packages]
+export async function renderNotices(inputs: readonly string[], target: Target): Promise<string> {
+  const folders = new Set<string>();
+  for (const file of inputs) {
+    const folder = /.*node_modules\/(@[^/]+\/)?[^/]+/.exec(file.replaceAll("\\", "/"))?.[0];
+    if (!folder) continue;
+    folders.add(resolve(folder));
+    for (const [, version, name] of readFileSync(file, "utf8").matchAll(INLINED))
+      folders.add(await platformPackage(name!, version!, target));
+  }
+  return [...(await nativeNotices()), ...[...folders].map(packageNotice).sort()]
     .map(([title, text]) => `${RULE}\n${title}\n${RULE}\n\n${text.trim()}\n`)
     .join("\n");
 }
@@ -23,14 +44,17 @@ export function renderNotices(inputs: readonly string[]): string {
 type Notice = [title: string, text: string];
 
 /** These come without a licence file of their own. */
-function nativeNotices(): Notice[] {
-  const onnxVersion = devDependencies["onnxruntime-node"];
+async function nativeNotices(): Promise<Notice[]> {
+  const inBun = readFileSync(join(MODULES, "bun-types/docs/project/license.mdx"), "utf8");
+  const wheel = readFileSync(await download(ONNX_WHEEL.url, ONNX_WHEEL.sha256));
+  const [inOnnx] = Object.values(
+    unzipSync(wheel, { filter: ({ name }) => name.endsWith("/ThirdPartyNotices.txt") }),
+  );
   return [
-    [`Bun ${Bun.version}`, readFileSync(join(MODULES, "bun-types/docs/project/license.mdx"), "utf8")],
+    [`Bun ${Bun.version} (MIT)`, `${mitLicence("Oven")}\n${inBun}`],
     [
-      `ONNX Runtime ${onnxVersion} (MIT)`,
-      `${mitLicence("Microsoft Corporation")}\nThe notices of what it holds in turn:\n` +
-        `https://github.com/microsoft/onnxruntime/blob/v${onnxVersion}/ThirdPartyNotices.txt`,
+      `ONNX Runtime ${ONNX_VERSION} (MIT)`,
+      `${mitLicence("Microsoft Corporation")}\n${new TextDecoder().decode(inOnnx!)}`,
     ],
     [`sqlite-vec ${devDependencies["sqlite-vec"]} (MIT)`, mitLicence("2024 Alex Garcia")],
     ["SQLite", "SQLite is in the public domain."],

@@ -8,6 +8,8 @@ import { PLUGIN_FOLDER, writePlugin } from "../plugin/plugin";
 import { runScript } from "../script";
 import { targetNamed, TARGETS } from "../targets";
 import { assembleRelease } from "./assemble";
+import { NOTICES_FILE } from "./notices";
+import { archiveName } from "./release";
 
 function megabytes(bytes: number): string {
   return `${Math.round(bytes / 1e6)} MB`;
@@ -28,7 +30,10 @@ await runScript(async () => {
       ),
   });
   await Bun.$`${process.execPath} build.ts`.cwd(ROOT);
-  await Bun.$`npm pack --silent --pack-destination ${join(folder, `v${VERSION}`)}`.cwd(ROOT).quiet();
+  // The npm package carries a binary too.
+  const files = join(folder, `v${VERSION}`);
+  await Bun.$`tar -xzf ${join(files, archiveName(release.archives[0]!.target))} ${NOTICES_FILE}`.cwd(DIST);
+  await Bun.$`npm pack --silent --pack-destination ${files}`.cwd(ROOT).quiet();
   console.error(`The release is in ${folder}.`);
 
   if (!publicUrl) {
