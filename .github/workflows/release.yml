@@ -60,6 +60,9 @@ jobs:
           folder=$(pwd -W 2>/dev/null || pwd)
           KEEPSAKE_RELEASE_URL="file:///${folder#/}/dist" KEEPSAKE_INSTALL_DIR="$PWD/dist/bin" sh dist/v*/install.sh
           npx --yes "bun@$(jq -r .config.bun package.json)" test/release/smoke.ts dist/bin/keepsake*
+      - name: Check the signature, without which newer Macs kill the binary
+        if: runner.os == 'macOS'
+        run: codesign --verify --strict dist/bin/keepsake
 
   publish:
     if: github.event_name == 'push'

@@ -1,4 +1,4 @@
-import { join, resolve } from "node:path";
+import { join, resolve, sep } from "node:path";
 
 /** Where keepsake keeps things. */
 export interface Paths {
@@ -47,7 +47,9 @@ export function resolvePaths(configuredDatabase?: string): Paths {
 
 /** A settings file has no shell to expand `~`. */
 export function expandHome(path: string): string {
-  return path === "~" || path.startsWith("~/") ? join(homeFolder(), path.slice(1)) : path;
+  return path === "~" || path.startsWith("~/") || path.startsWith(`~${sep}`)
+    ? join(homeFolder(), path.slice(1))
+    : path;
 }
 
 /** Differs between processes for which one path names different files: a container has a root folder of its own. */

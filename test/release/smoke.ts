@@ -6,6 +6,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 
 import { Transcript } from "../support/transcript";
+import { until } from "../support/until";
 
 export const GOAL = "Customers are billed twice when the checkout request times out";
 /** Shares no word with any session below. */
@@ -33,12 +34,13 @@ export async function smoke(command: string[], home: string, env: Record<string,
   const cwd = join(home, "code", "shop");
   mkdirSync(cwd, { recursive: true });
   const wanted = writeHistory(home, cwd);
-  const run = async (...args: string[]) => {
+  const run = async (...words: (string | Blob)[]) => {
+    const args = words.filter((word) => typeof word === "string");
     const { PATH, SystemRoot } = process.env;
     const child = Bun.spawn([...command, ...args], {
       cwd,
       env: { PATH, SystemRoot, HOME: home, USERPROFILE: home, ...env },
-      stdio: ["ignore", "pipe", "pipe"],
+      stdio: [words.find((word) => word instanceof Blob) ?? "ignore", "pipe", "pipe"],
     });
     const [stdout, stderr] = await Promise.all([child.stdout.text(), child.stderr.text()]);
     assert.equal(await child.exited, 0, `keepsake ${args.join(" ")}: ${stdout}${stderr}`);
@@ -58,7 +60,13 @@ if (import.meta.main) {
   const run = await smoke([realpathSync(process.argv[2])], home);
   // Installing starts the worker, and purging must end it, or Windows would keep its files.
   await run("install", "claude-code");
-  await Bun.sleep(3000);
+  await until(async () => JSON.parse(await run("status", "--json")).worker);
+  const payload = {
+    hook_event_name: "SessionStart",
+    session_id: crypto.randomUUID(),
+    cwd: join(home, "code", "shop"),
+  };
+  assert.match(await run("hook", "claude-code", new Blob([JSON.stringify(payload)])), new RegExp(GOAL));
   await run("doctor");
   await run("uninstall", "--purge", "--yes");
   rmSync(home, { recursive: true, maxRetries: 5 });
