@@ -50,6 +50,8 @@ export interface FindRequest {
   perSource?: number;
   /** Gives each match its evidence, and leaves out bare commands, which tell a reader nothing. */
   withEvidence?: boolean;
+  /** Lets no related word stand in for one of the query's. */
+  literal?: boolean;
 }
 
 /** A short passage of a session comes with as much of the exchange around it as fits. */

@@ -40,12 +40,12 @@ export function toCatalog(columns: Columns): Catalog {
   return { ...columns, sources, sourceNumbers, sourceSizes };
 }
 
-/** A passage's place in the catalog, or -1. */
-export function placeOf({ ids }: Catalog, passageId: number): number {
-  let low = 0;
-  let high = ids.length - 1;
-  // Most runs of ids have no gap.
-  if (ids[passageId - ids[0]!] === passageId) return passageId - ids[0]!;
+/** A passage's place in the catalog, or -1. `from` is a place that it does not lie before. */
+export function placeOf({ ids }: Catalog, passageId: number, from = 0): number {
+  let low = from;
+  // Where the ids from there on have no gap, as most runs do not, it is as far on as it can be.
+  let high = Math.min(ids.length - 1, from + passageId - ids[from]!);
+  if (ids[high] === passageId) return high;
   while (low <= high) {
     const middle = (low + high) >>> 1;
     if (ids[middle] === passageId) return middle;

@@ -62,7 +62,8 @@ interface Occurrences {
   places: number[];
   counts: number[];
   sources: number[];
-  countsBySource: Float32Array;
+  /** In the order of `sources`. */
+  sourceCounts: number[];
 }
 
 export function scoreWords(pools: readonly Pool[], query: Query): WordScores {
@@ -81,8 +82,13 @@ export function scoreWords(pools: readonly Pool[], query: Query): WordScores {
     sources: new Float32Array(catalog.sourceNumbers.size),
   }));
   const postings = pools.map((pool) => query.terms.map((term) => pool.postingsOf(term)));
+  const tally = new Float32Array(Math.max(...scored.map(({ sources }) => sources.length)));
+  const earned = scored.map(({ passages, sources }) => ({
+    passages: new Float32Array(passages.length),
+    sources: new Float32Array(sources.length),
+  }));
   const terms = query.terms.map((_, term): TermStatistics => {
-    const own = pools.map((pool, at) => findOccurrences(pool, postings[at]![term]!));
+    const own = pools.map((pool, at) => findOccurrences(pool, postings[at]![term]!, tally));
     const inPassages = countIn(own, "places");
     const inSources = countIn(own, "sources");
     const rarity = rarityOf(inPassages, passageCount);
@@ -90,12 +96,12 @@ export function scoreWords(pools: readonly Pool[], query: Query): WordScores {
 
     const relatives = query.relatives[term]!.map(({ term: relative, cosine }) => ({
       share: Math.min(MOST_RELATIVE_SHARE, RELATIVE_SHARE * cosine),
-      found: pools.map((pool) => findOccurrences(pool, pool.postingsOf(relative))),
+      found: pools.map((pool) => findOccurrences(pool, pool.postingsOf(relative), tally)),
     }));
-    const earned = scored.map(({ passages, sources }) => ({
-      passages: new Float32Array(passages.length),
-      sources: new Float32Array(sources.length),
-    }));
+    for (const { passages, sources } of earned) {
+      passages.fill(0);
+      sources.fill(0);
+    }
     for (const { share, found } of [{ share: 1, found: own }, ...relatives]) {
       // A relative tells no more than the term that it stands in for.
       const ofPassages = share * rarityOf(Math.max(inPassages, countIn(found, "places")), passageCount);
@@ -139,23 +145,29 @@ function measure({ catalog, open }: Pool): Sizes {
   return { passageCount, sourceCount, termCount, sourceLengths };
 }
 
-function findOccurrences({ catalog, open }: Pool, postings: readonly number[]): Occurrences {
-  const found: Occurrences = {
-    places: [],
-    counts: [],
-    sources: [],
-    countsBySource: new Float32Array(catalog.sourceNumbers.size),
-  };
-  for (let start = 0, end = 0; start < postings.length; start = end) {
+/** `tally` goes by source number. It is all zeros before and after, so that one serves every term. */
+function findOccurrences(
+  { catalog, open }: Pool,
+  postings: readonly number[],
+  tally: Float32Array,
+): Occurrences {
+  const found: Occurrences = { places: [], counts: [], sources: [], sourceCounts: [] };
+  for (let start = 0, end = 0, lastPlace = 0; start < postings.length; start = end) {
     const id = Math.floor(postings[start]! / POSITIONS);
     while (end < postings.length && postings[end]! < (id + 1) * POSITIONS) end++;
-    const place = placeOf(catalog, id);
-    if (place < 0 || !open[place]) continue;
+    const place = placeOf(catalog, id, lastPlace);
+    if (place < 0) continue;
+    lastPlace = place;
+    if (!open[place]) continue;
     const source = catalog.sources[place]!;
     found.places.push(place);
     found.counts.push(end - start);
-    if (found.countsBySource[source] === 0) found.sources.push(source);
-    found.countsBySource[source]! += (end - start) * (isSaidAt(catalog, place) ? 1 : TOOL_SHARE);
+    if (tally[source] === 0) found.sources.push(source);
+    tally[source]! += (end - start) * (isSaidAt(catalog, place) ? 1 : TOOL_SHARE);
+  }
+  for (let at = 0; at < found.sources.length; at++) {
+    found.sourceCounts.push(tally[found.sources[at]!]!);
+    tally[found.sources[at]!] = 0;
   }
   return found;
 }
@@ -197,13 +209,14 @@ function addToSources(
   scores: PoolWords,
   earned: Float32Array,
   sizes: Sizes,
-  { sources, countsBySource }: Occurrences,
+  { sources, sourceCounts }: Occurrences,
   rarity: number,
 ): void {
   const averageLength = sizes.termCount / sizes.sourceCount;
-  for (const source of sources) {
+  for (let at = 0; at < sources.length; at++) {
+    const source = sources[at]!;
     const length = sizes.sourceLengths[source]! / averageLength;
-    const score = rarity * saturate(countsBySource[source]!, length, SOURCE);
+    const score = rarity * saturate(sourceCounts[at]!, length, SOURCE);
     if (score <= earned[source]!) continue;
     scores.sources[source]! += score - earned[source]!;
     earned[source] = score;

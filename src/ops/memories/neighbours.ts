@@ -28,6 +28,7 @@ export async function findNeighbours(
     shelves: owners.map((ownerId) => ({ kind: "memories", ownerId })),
     limit: CANDIDATES,
     perSource: 1,
+    literal: true,
   });
   const candidates = matches
     .filter(({ cosine = 0 }) => cosine >= CANDIDATE_COSINE)

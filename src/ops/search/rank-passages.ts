@@ -20,7 +20,7 @@ const EVIDENCE_PASSAGES = 3;
 export async function rankPassages(app: App, request: FindRequest): Promise<Found> {
   const text = boundQuery(request.query);
   // The gate was fitted on the prompt's own words, and relatives would double the time of a long one.
-  const query = parseQuery(text, request.withEvidence ? undefined : relativesOf);
+  const query = parseQuery(text, request.withEvidence || request.literal ? undefined : relativesOf);
   const pools = request.shelves.flatMap((shelf): Pool[] => {
     const catalog = readCatalog(app.db, shelfKey(shelf));
     const open = openPlaces(shelf, catalog, request);

@@ -87,7 +87,7 @@ async function change(sites: Site[], servers: Servers, trivia: Trivia) {
     name: "`memorize`, worker up",
     on: undefined,
   };
-  const probes: Probe[] = [
+  const storing: Probe[] = [
     memorize,
     {
       name: "trivia: `memorize`",
@@ -104,6 +104,8 @@ async function change(sites: Site[], servers: Servers, trivia: Trivia) {
       },
       check: gives(/Stored "/),
     },
+  ];
+  const changing: Probe[] = [
     { name: "`edit`", ...command((site) => ["edit", stored(site), "It holds no longer."], /Edited/) },
     { name: "`rate`", ...command((site) => ["rate", stored(site), "--useful"], /useful/) },
     { name: "`link`", ...command((site) => ["link", stored(site), stored(site)], /Linked/) },
@@ -116,6 +118,12 @@ async function change(sites: Site[], servers: Servers, trivia: Trivia) {
       check: gives(/Undid/),
     },
   ];
-  const timings = await interleave(sites, { title: "Changing memories", rounds: 9, settles: true, probes });
+  const timings = await interleave(sites, {
+    title: "Storing memories",
+    rounds: 11,
+    settles: true,
+    probes: storing,
+  });
   timings.withinFloors(memorize, "memories", 10);
+  await interleave(sites, { title: "Changing memories", rounds: 5, settles: true, probes: changing });
 }
