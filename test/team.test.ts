@@ -334,6 +334,33 @@ test("a memory that the user shared is the same one on their other machine, whic
   }
 });
 
+test.each(["pull", "import"])(
+  "a memory that is unshared stays on both of the user's machines, after a %s first",
+  async (first) => {
+    await using machines = await twoMachines();
+    const { one, two, server } = machines;
+    async function carry(from: Home, to: Home) {
+      await from.run("export", "--all", server.folder("backup"));
+      await to.run("import", server.folder("backup"));
+    }
+    for (const home of [one, two]) await home.run("team", "on");
+    await share(one, "Deploys", FRIDAYS);
+    push(one);
+    await carry(one, two);
+    pull(two);
+    await carry(two, one);
+
+    await one.run("team", "unshare", "Deploys");
+    push(one);
+    if (first === "import") await carry(one, two);
+    pull(two);
+    await carry(two, one);
+    await carry(one, two);
+    for (const home of [one, two])
+      expect(await home.json("memories")).toMatchObject([{ content: FRIDAYS, team: false }]);
+  },
+);
+
 test("only links among shared memories are written", async () => {
   await using home = await sharingHome();
   for (const title of ["New", "Old", "Private"]) await remember(home, title, `The ${title} way.`);

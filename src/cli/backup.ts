@@ -81,7 +81,11 @@ function describeImport(imported: ProjectsImported, dryRun: boolean): string[] {
 }
 
 function amount(turns: number, sessions: number, memories: number): string {
-  return `${counted(turns, "turn")} of ${counted(sessions, "session")}, and ${counted(memories, "memory", "memories")}`;
+  const parts = [
+    turns > 0 && `${counted(turns, "turn")} of ${counted(sessions, "session")}`,
+    memories > 0 && counted(memories, "memory", "memories"),
+  ];
+  return parts.filter(Boolean).join(", and ");
 }
 
 function loss(turns: number, memories: number): string {

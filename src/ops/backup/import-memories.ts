@@ -1,4 +1,4 @@
-import { distinctLinks, type Memory, type MemoryDraft, STATUSES } from "../../base/memory";
+import { distinctLinks, type Memory, type MemoryDraft } from "../../base/memory";
 import { GLOBAL_OWNER } from "../../base/passage";
 import { write } from "../../store/database";
 import { readLedger } from "../../store/ledger";
@@ -25,6 +25,7 @@ import {
   joinRecords,
   lackingIn,
   linksOf,
+  statusOf,
 } from "./memory-record";
 import { renamings } from "./name-clashes";
 
@@ -88,7 +89,7 @@ function planMerge(exchange: Exchange, landing: Landing, theirs: MemoryFile): Me
   const { fields, versions } = joinRecords(ours, theirs);
   const value = (name: string): unknown => fields[name]?.[1];
   const [owner, createdAtMs, updatedAtMs] = ["owner", "createdAtMs", "updatedAtMs"].map(value);
-  const status = STATUSES.find((each) => each === value("status"));
+  const status = statusOf(fields);
   const current = versions.find(({ id }) => id === value("text"));
   if (!current || !status || typeof owner !== "string" || !isTime(createdAtMs) || !isTime(updatedAtMs))
     return void folder.problems.set(`memories/${theirs.memory}`, "lacks a file, and was left for next time");
@@ -116,8 +117,8 @@ function planMerge(exchange: Exchange, landing: Landing, theirs: MemoryFile): Me
   };
   const parents = Object.fromEntries(versions.map(({ id, parent }) => [id, parent]));
   const merged = { added, clocks: { fields, seen: {}, versionIds, parents } };
-  // Its file in the repository has the say over the rest.
-  if (before && followsTeamFile(app.db, before))
+  // Its file in the repository has the say over the rest, until it is unshared.
+  if (before && value("team") === true && followsTeamFile(app.db, before))
     return { ...merged, before, after: { ...before, ...own }, version: before.version, editedOnBoth: false };
 
   const after: MemoryDraft = {

@@ -7,10 +7,11 @@ import { readClocks, saveClocks } from "../../store/backup-marks";
 import { storeId } from "../../store/database";
 import { versionsOf } from "../../store/memory-versions";
 import { projectByRowId } from "../../store/projects";
+import { tieOf } from "../../store/team";
 import { holdsFor } from "./barred";
 import type { Exchange } from "./exchange";
 import { digest, type MemoryFile } from "./format";
-import { advance, type Fields, GLOBAL, type Values, valuesOf } from "./memory-record";
+import { advance, type Fields, GLOBAL, type Values, valuesOf, WITHDRAWN } from "./memory-record";
 
 export interface Clocks {
   fields: Fields;
@@ -59,7 +60,10 @@ export function seenOf(
   fields: Fields,
 ): Values {
   const owner = memory.ownerId === GLOBAL_OWNER ? GLOBAL : projectByRowId(db, memory.ownerId).id;
-  return valuesOf(memory, owner, versionIds[memory.version]!, storeId(db), fields);
+  const values = valuesOf(memory, owner, versionIds[memory.version]!, storeId(db), fields);
+  const isWithdrawn =
+    memory.team && memory.status === "archived" && tieOf(db, memory.rowId)?.presence === "removed";
+  return isWithdrawn ? { ...values, status: WITHDRAWN } : values;
 }
 
 export function keepClocks(db: Database, memoryRowId: number, clocks: Clocks): void {

@@ -2,13 +2,22 @@
  * A memory as it travels: the set of its versions, and fields that each have a clock. Joining two records takes
  * every version and the later of each field, so the order and the number of merges make no difference.
  */
-import { isSameText, type Link, LINK_TYPES, type Memory } from "../../base/memory";
+import {
+  isSameText,
+  type Link,
+  LINK_TYPES,
+  type Memory,
+  type MemoryStatus,
+  STATUSES,
+} from "../../base/memory";
 import type { Field, MemoryFile } from "./format";
 
 export type Fields = Record<string, Field>;
 export type Values = Record<string, Field[1]>;
 
 export const GLOBAL = "global";
+/** The status of a memory that was archived because its shared file went. It lasts only while that is shared. */
+export const WITHDRAWN = "withdrawn";
 
 export function joinRecords(one: MemoryFile, other: MemoryFile): MemoryFile {
   const added = lackingIn(one, other);
@@ -94,6 +103,11 @@ export function advance(
       advanced[name] = [Math.max(timeOf(name), (fields[name]?.[0] ?? 0) + 1), value];
   }
   return advanced;
+}
+
+export function statusOf({ status, team }: Fields): MemoryStatus | undefined {
+  if (status?.[1] === WITHDRAWN) return team?.[1] ? "archived" : "active";
+  return STATUSES.find((each) => each === status?.[1]);
 }
 
 export function countOf(fields: Fields, counter: string): number {

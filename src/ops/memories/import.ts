@@ -65,5 +65,7 @@ function importTrivia(app: App, path: string, options: ImportOptions): ImportRep
 }
 
 function nothingAt(message: string): UserError {
-  return new UserError(message, { remedy: "Name a folder of .md files, a trivia.db, or a .recall folder." });
+  return new UserError(message, {
+    remedy: "Name a folder of .md files, a backup, a trivia.db, or a .recall folder.",
+  });
 }

@@ -12,7 +12,7 @@ import { Problem } from "../parts/states";
 import type { Opened } from "./memory";
 import { Picker } from "./picker";
 
-export const LINK_NAMES: Record<LinkType, Record<"out" | "in", string>> = {
+const LINK_NAMES: Record<LinkType, Record<"out" | "in", string>> = {
   related: { out: "Related to", in: "Related to" },
   supersedes: { out: "Supersedes", in: "Superseded by" },
   derived_from: { out: "Derived from", in: "Source of" },

@@ -5,7 +5,7 @@ import { href, hrefWith, param, setParams } from "../frame/router";
 import { Icon } from "./icon";
 import { formatNumber } from "./text";
 
-export const PAGE_SIZE = 40;
+const PAGE_SIZE = 40;
 
 export interface Tab {
   name: string;
