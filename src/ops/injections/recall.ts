@@ -10,11 +10,16 @@ import { type App, appAt } from "../app";
 import { findBearing } from "../search/bearing";
 import { heldOfKind } from "./standpoint";
 
-/** A longer prompt is a plan or a paste, and brings its own context. */
+/** A longer first prompt states a job of its own. */
 const CONTINUATION_CHARS = 600;
 const CHORE_SESSIONS = 3;
-/** Once a session is under way, most prompts lean on what it has just said, and match the past by chance. */
-const UNDER_WAY_ODDS = 5;
+/** A prompt this long is a plan or a paste. */
+const SELF_CONTAINED_CHARS = 2000;
+/**
+ * A prompt that leans on its running session, or brings its own context, shares words with the past by chance.
+ * An earlier session must then match strongly, and in meaning too.
+ */
+const WITH_CONTEXT = { odds: 5, cosine: 0.5 };
 
 export async function recallFor(store: App, request: RecallRequest): Promise<Verdict> {
   const app = appAt(store, request.cwd, projectByRowId(store.db, request.projectRowId));
@@ -48,10 +53,12 @@ async function recallHits(app: App, request: RecallRequest): Promise<Verdict> {
   const oddsOf = (match: Match | undefined): number => (match ? bearingOdds(match.evidence!) : 0);
   const own = matches.find((match) => isPast(match) && match.sourceId === sessionRowId);
   const underWay = sessionRowId !== undefined && Boolean(sessionByRowId(app.db, sessionRowId)?.promptCount);
-  const bar = Math.max(underWay ? UNDER_WAY_ODDS : 0, oddsOf(own));
+  const least = underWay || prompt.length > SELF_CONTAINED_CHARS ? WITH_CONTEXT : { odds: 0, cosine: -1 };
+  const addsEnough = (match: Match): boolean =>
+    oddsOf(match) > Math.max(least.odds, oddsOf(own)) && (match.evidence!.cosine ?? 1) >= least.cosine;
   const chore = isChore(app, prompt);
   // A memory or a note on how a chore is done is worth having; its earlier runs are not.
-  const worthy = matches.filter((match) => !isPast(match) || (!chore && oddsOf(match) > bar));
+  const worthy = matches.filter((match) => !isPast(match) || (!chore && addsEnough(match)));
   if (worthy.length === 0)
     return {
       reason: chore ? "it is a recurring chore" : "no earlier session adds enough to what this one holds",
