@@ -10,7 +10,7 @@ const LONG_POSTINGS = 100;
 const KEPT_TERMS = 300;
 
 const remembered = new Recent<Catalog>();
-const keptPostings = new WeakMap<Catalog, Map<string, number[]>>();
+let keptPostings = new WeakMap<Catalog, Map<string, number[]>>();
 
 /** The same object comes back for as long as the shelf is unchanged. */
 export function readCatalog(db: Database, shelfKey: number): Catalog {
@@ -36,6 +36,11 @@ export function readPostings(db: Database, shelfKey: number, catalog: Catalog, t
   const postings: number[] = JSON.parse(listed);
   if (postings.length >= LONG_POSTINGS && kept.size < KEPT_TERMS) kept.set(term, postings);
   return postings;
+}
+
+/** They would go at the shelf's next change anyway. */
+export function forgetPostings(): void {
+  keptPostings = new WeakMap();
 }
 
 export function holdsAllTerms(db: Database, shelfKey: number, terms: readonly string[]): boolean {

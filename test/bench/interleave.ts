@@ -10,6 +10,8 @@ export interface Probe {
   on?: (site: Site) => unknown;
   /** Fewer than the suite's, for what is slow. */
   rounds?: number;
+  /** The same, for the sizes other than the real one. */
+  roundsElsewhere?: number;
   /** Not timed. What it gives is passed to `run`. */
   before?: (site: Site, round: number) => unknown;
   run: (site: Site, round: number, prepared: any) => Promise<string>;
@@ -59,7 +61,7 @@ export async function interleave(sites: Site[], suite: Suite) {
   // The last round goes first and is not counted: it unpacks the libraries and fills the page cache.
   for (const round of [suite.rounds, ...Array(suite.rounds).keys()]) {
     const isWarmUp = round === suite.rounds;
-    const due = cells.filter(({ probe }) => isWarmUp || isDue(probe, suite, round));
+    const due = cells.filter(({ probe, site }) => isWarmUp || isDue(probe, site, suite, round));
     const turnOf = ({ probe, site }: (typeof cells)[number]) =>
       Number(Bun.hash(probe.name + site.size + round));
     for (const { probe, site, timesMs, failures } of due.sort((a, b) => turnOf(a) - turnOf(b))) {
@@ -93,8 +95,9 @@ export async function interleave(sites: Site[], suite: Suite) {
 }
 
 /** A probe's rounds are spread evenly over the suite's. */
-function isDue(probe: Probe, suite: Suite, round: number) {
-  const rounds = Math.min(probe.rounds ?? suite.rounds, options.maxRounds);
+function isDue(probe: Probe, site: Site, suite: Suite, round: number) {
+  const own = site.size === "real" ? probe.rounds : (probe.roundsElsewhere ?? probe.rounds);
+  const rounds = Math.min(own ?? suite.rounds, options.maxRounds);
   return (round * rounds) % suite.rounds < rounds;
 }
 

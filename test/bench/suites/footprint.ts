@@ -63,8 +63,10 @@ async function workingMb(site: Site) {
 async function measure(site: Site) {
   const diskMb = (path: string) => (statSync(path, { throwIfNoEntry: false })?.size ?? 0) / 1e6;
   const [database, vectors] = [diskMb(site.paths.database), diskMb(site.paths.vectors)];
-  // Unpacks the libraries, as `install` has done for a user.
-  await site.run(["search", "anything"]);
+  // The first worker unpacks the libraries, as `install` has done for a user.
+  await site.startWorker();
+  await site.settle();
+  await site.stopWorker();
   const pid = await site.startWorker();
   await site.settle();
   const hook = await hookPeakMb(site);

@@ -10,6 +10,7 @@ import { type Site, startWorkers } from "../site";
 
 type Trivia = Awaited<ReturnType<typeof openTrivia>>;
 
+const COMMAND_ROUNDS = 40;
 const HIT = /^1\. \[/m;
 const queryOf = (round: number) => questions[round % questions.length]!.query;
 
@@ -26,16 +27,19 @@ async function read(sites: Site[], servers: Servers, trivia: Trivia) {
   const check = gives(HIT, hasMemories);
   const warm: Probe = {
     name: "`recall`, worker up",
+    rounds: COMMAND_ROUNDS,
     run: (site, round) => site.run(["recall", queryOf(round)]),
     check,
   };
   const cold: Probe = {
     name: "`recall` from cold",
+    rounds: COMMAND_ROUNDS,
     run: (site, round) => site.run(["recall", queryOf(round)], { env: site.coldEnv }),
     check,
   };
   const triviaCold: Probe = {
     name: "trivia: `recall`",
+    rounds: COMMAND_ROUNDS,
     on: besideTrivia,
     run: (_, round) => trivia!.run(["recall", queryOf(round)]),
     check,
@@ -55,11 +59,12 @@ async function read(sites: Site[], servers: Servers, trivia: Trivia) {
   };
   const tags: Probe = {
     name: "`list-tags`",
+    rounds: COMMAND_ROUNDS,
     run: (site) => site.run(["list-tags"], { env: site.coldEnv }),
     check: gives(/topic-1/, hasMemories),
   };
   const probes = [warm, cold, triviaCold, mcp, triviaWarm, tags];
-  const timings = await interleave(sites, { title: "Recalling memories", rounds: 40, probes });
+  const timings = await interleave(sites, { title: "Recalling memories", rounds: questions.length, probes });
   timings.withinFloors(warm, "memories", 10);
   timings.withinFloors(mcp, "memories", 5);
   timings.fasterThan(cold, triviaCold, "memories", 2);

@@ -7,6 +7,8 @@ import { Servers } from "../servers";
 import { questions } from "../setup/data";
 import { type Site, startWorkers } from "../site";
 
+const FEWER_ROUNDS = 40;
+
 function ask(folders: Record<string, string>, round: number) {
   const { project, query } = questions[round % questions.length]!;
   return { query, cwd: folders[project]! };
@@ -30,7 +32,7 @@ export default async function (sites: Site[]) {
   const deja = await openDeja(sites);
   await using servers = new Servers();
   const warm = command("`search`, worker up", "env");
-  const cold = command("`search` from cold", "coldEnv");
+  const cold = { ...command("`search` from cold", "coldEnv"), roundsElsewhere: FEWER_ROUNDS };
   const dejaSearch: Probe = {
     name: "deja-vu: `search`",
     on: besideDeja,
@@ -42,6 +44,7 @@ export default async function (sites: Site[]) {
   };
   const mcp: Probe = {
     name: "MCP `search`",
+    rounds: FEWER_ROUNDS,
     async before(site, round) {
       const { query, cwd } = ask(site.layout.folders, round);
       const client = await servers.mcp(site, cwd);
@@ -52,6 +55,7 @@ export default async function (sites: Site[]) {
   };
   const http: Probe = {
     name: "`GET /api/search`",
+    rounds: FEWER_ROUNDS,
     async before(site, round) {
       const { query, cwd } = ask(site.layout.folders, round);
       const web = await servers.web(site);
@@ -61,8 +65,15 @@ export default async function (sites: Site[]) {
     check: finds(/"text":/),
   };
 
+  const everywhere: Probe = {
+    ...warm,
+    name: "`search --all`, worker up",
+    rounds: FEWER_ROUNDS / 2,
+    run: (site, _, { query, cwd }) => site.run(["search", "--all", "--json", "--", query], { cwd }),
+  };
+
   await startWorkers(sites);
-  const probes = [warm, cold, dejaSearch, mcp, http];
+  const probes = [warm, everywhere, cold, dejaSearch, mcp, http];
   const timings = await interleave(sites, { title: "Search", rounds: questions.length, probes });
   timings.withinFloors(warm, "real", 8);
   timings.fasterThan(warm, dejaSearch, "real", 10);

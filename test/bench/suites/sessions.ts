@@ -65,16 +65,19 @@ export default async function (sites: Site[]) {
   };
 
   await startWorkers(sites);
-  const title = "Hooks of a session";
-  const timings = await interleave(sites, {
-    title,
-    rounds: 21,
+  const starting = await interleave(sites, {
+    title: "Starting a session",
+    rounds: 15,
     settles: true,
-    probes: [start, dejaStart, compact, stop, end],
+    probes: [start, dejaStart],
   });
-  timings.withinFloors(start, "real", 3);
-  timings.fasterThan(start, dejaStart, "real", 1);
-  timings.withinFloors(stop, "real", 4);
-  timings.withinFloors(stop, "long", 4, "Stop hook, 200 MB transcript");
-  timings.scales(title, [start, compact, stop, end]);
+  starting.withinFloors(start, "real", 3);
+  starting.fasterThan(start, dejaStart, "real", 1);
+  starting.scales(start.name, [start]);
+
+  const probes = [stop, compact, end];
+  const going = await interleave(sites, { title: "Within a session", rounds: 11, settles: true, probes });
+  going.withinFloors(stop, "real", 4);
+  going.withinFloors(stop, "long", 4, "Stop hook, 200 MB transcript");
+  going.scales("Hooks within a session", probes);
 }
