@@ -91,7 +91,7 @@ export function wholeOf(command: string): string {
 }
 
 /** The same without its folder, since a shell stays where it last went. */
-export function coreOf(command: string): string {
+function coreOf(command: string): string {
   return wholeOf(command).replace(FIRST_CD, "");
 }
 

@@ -9,7 +9,7 @@ import { sqliteLibraryPath } from "../base/unpack";
 import { backUp, wholeBackups } from "./backups";
 import { knownVersion, migrate } from "./migrate";
 
-export const DEFAULT_BUSY_TIMEOUT_MS = 15_000;
+const DEFAULT_BUSY_TIMEOUT_MS = 15_000;
 
 // The default of 20 is fewer than one hook uses, so the worker would prepare each statement again and again.
 Database.MAX_QUERY_CACHE_SIZE = 400;
@@ -85,7 +85,7 @@ export function storeId(db: Database): string {
 }
 
 /** Moves the write-ahead log into the file and empties it. False when a reader was in the way. */
-export function checkpoint(db: Database): boolean {
+function checkpoint(db: Database): boolean {
   return db.query<{ busy: number }, []>("PRAGMA wal_checkpoint(TRUNCATE)").get()!.busy === 0;
 }
 

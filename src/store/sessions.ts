@@ -33,17 +33,6 @@ export function sessionsByPrefix(db: Database, prefix: string): Session[] {
     .map(toSession);
 }
 
-/** Newest first. A negative limit gives them all. */
-export function recentSessions(db: Database, projectRowId: number, limit: number): Session[] {
-  return db
-    .query(
-      `SELECT ${SESSION_COLUMNS} FROM sessions
-       WHERE project_row_id = ? AND last_turn_id > 0 ORDER BY active_at_ms DESC LIMIT ?`,
-    )
-    .all(projectRowId, limit)
-    .map(toSession);
-}
-
 export type NewSession = Pick<Session, "id" | "agent" | "projectRowId" | "folder" | "startedAtMs">;
 
 /** A session that is already there keeps its project. */

@@ -1,9 +1,9 @@
+/** Turns the matches that bear on a prompt into at most three hits, checked and fitted to their space. */
 import { FENCE_CHARS } from "../../base/fence";
 import { shortId } from "../../base/memory";
 import type { Offer, RecallRequest } from "../../base/offer";
 import type { Match } from "../../base/passage";
 import { reshape } from "../../base/redacted";
-/** Turns the matches that bear on a prompt into at most three hits, checked and fitted to their space. */
 import { shortSessionId } from "../../base/short-id";
 import { counted, oneLine } from "../../base/wording";
 import { isOfAnotherTicket, withoutNarration } from "../../rank/chores";

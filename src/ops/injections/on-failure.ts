@@ -1,7 +1,7 @@
+/** When a command fails with an error that the project has met and got past, says how. */
 import { formatDay } from "../../base/dates";
 import type { Offer } from "../../base/offer";
 import type { Redacted } from "../../base/redacted";
-/** When a command fails with an error that the project has met and got past, says how. */
 import { shortSessionId } from "../../base/short-id";
 import type { Session, StoredTurn } from "../../base/turn";
 import { oneLine } from "../../base/wording";

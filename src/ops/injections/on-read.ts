@@ -1,3 +1,4 @@
+/** When a file is first read: what was tried in it and given up, and the memories and notes that name it. */
 import { existsSync } from "node:fs";
 import { basename, isAbsolute, join, resolve } from "node:path";
 
@@ -6,7 +7,6 @@ import { realPath } from "../../base/files";
 import { shortId } from "../../base/memory";
 import type { Offer } from "../../base/offer";
 import { GLOBAL_OWNER, type Shelf } from "../../base/passage";
-/** When a file is first read: what was tried in it and given up, and the memories and notes that name it. */
 import { shortSessionId } from "../../base/short-id";
 import { counted, oneLine } from "../../base/wording";
 import { fileWords } from "../../markdown/named-files";

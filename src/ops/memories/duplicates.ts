@@ -46,7 +46,7 @@ export function openPair(app: App, { olderRowId, newerRowId, cosine }: NearPair)
   return { keep, discard, cosine, differ: mayBeTwoFacts(keep, discard) };
 }
 
-export function mayBeTwoFacts(one: MemoryText, other: MemoryText): boolean {
+function mayBeTwoFacts(one: MemoryText, other: MemoryText): boolean {
   return differInDetail(`${one.title}\n${one.content}`, `${other.title}\n${other.content}`);
 }
 

@@ -23,7 +23,7 @@ export function markdownNamesIn(folder: string): string[] {
     .sort();
 }
 
-export function readMemoryFile(path: string): SavedMemory & { text: string } {
+function readMemoryFile(path: string): SavedMemory & { text: string } {
   const text = readSavedText(path, LIMITS.noteBytes);
   const name = basename(path);
   return { name, text, file: parseMemoryFile(name, text), modifiedAtMs: Math.floor(lstatSync(path).mtimeMs) };

@@ -31,7 +31,7 @@ export async function indexAllNotes(app: App): Promise<IndexedNotes> {
   const index = async (view: App, folders: readonly NoteFolder[]): Promise<void> => {
     const fresh = folders.filter(({ path }) => !visited.has(path));
     for (const { path } of fresh) visited.add(path);
-    const { changed, skipped } = await refreshFolders(view, fresh, Infinity, () => true);
+    const { changed, skipped } = await refreshFolders(view, fresh, () => true);
     result.changed += changed;
     result.skipped.push(...skipped);
   };

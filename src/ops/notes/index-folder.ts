@@ -12,11 +12,8 @@ import { rulesStamp } from "./rules";
 /** Keeps each transaction short, because hooks wait behind it. */
 const BATCH_BYTES = 256 * 1024;
 
-export function indexFolder(
-  app: App,
-  listing: Listing,
-  limitBytes: number,
-): { changed: number; finished: boolean } {
+/** Gives how many notes were indexed or dropped. */
+export function indexFolder(app: App, listing: Listing): number {
   const { db } = app;
   const { path } = listing.folder;
   const rules = rulesStamp(app.settings);
@@ -35,10 +32,8 @@ export function indexFolder(
   const stale = listing.files
     .filter((file) => current.get(file.name) !== stampFor(file))
     .sort((a, b) => b.modifiedAtMs - a.modifiedAtMs);
-  let roomBytes = limitBytes;
-  const taken = stale.filter((file) => file.sizeBytes <= roomBytes && (roomBytes -= file.sizeBytes) >= 0);
 
-  for (const batch of inBatches(taken)) {
+  for (const batch of inBatches(stale)) {
     const notes = new Map(loadNotes(batch, app.redact, listing.skipped).map((note) => [note.name, note]));
     write(db, () => {
       const texts = batch.flatMap((file): Indexable[] => {
@@ -60,9 +55,8 @@ export function indexFolder(
       indexTexts(db, texts);
     });
   }
-  const finished = taken.length === stale.length;
-  if (finished) write(db, () => stampFolder(db, folderId, stampOf(listing, rules), userRules));
-  return { changed: gone.length + taken.length, finished };
+  write(db, () => stampFolder(db, folderId, stampOf(listing, rules), userRules));
+  return gone.length + stale.length;
 }
 
 function inBatches(files: readonly NoteFile[]): NoteFile[][] {

@@ -7,22 +7,17 @@ import { findNoteFolders } from "./folders";
 import { listNotes, type NoteFolder, type Skipped, stampOf } from "./listing";
 import { rulesStamp } from "./rules";
 
-/** As much as a hook may index before it answers. */
-export const HOOK_INDEX_BYTES = 64 * 1024;
-
 export interface RefreshedNotes {
   shelves: Shelf[];
   /** Notes that were indexed or dropped. Their passages have no vectors yet. */
   changed: number;
-  /** False when `limitBytes` left some for later. */
-  finished: boolean;
   skipped: Skipped[];
 }
 
 /** Indexes the current project's changed notes, newest first. */
-export async function refreshNotes(app: App, limitBytes = Infinity): Promise<RefreshedNotes> {
+export async function refreshNotes(app: App): Promise<RefreshedNotes> {
   const { folders, skipped } = await findNoteFolders(app);
-  const refreshed = await refreshFolders(app, folders, limitBytes, () => mayStoreNotes(app));
+  const refreshed = await refreshFolders(app, folders, () => mayStoreNotes(app));
   return { ...refreshed, skipped: [...skipped, ...refreshed.skipped] };
 }
 
@@ -39,7 +34,6 @@ export function mayStoreNotes(app: App): boolean {
 export async function refreshFolders(
   app: App,
   folders: readonly NoteFolder[],
-  limitBytes: number,
   mayStore: () => boolean,
 ): Promise<RefreshedNotes> {
   const rules = rulesStamp(app.settings);
@@ -48,17 +42,13 @@ export async function refreshFolders(
     (listing) => folderAt(app.db, listing.folder.path)?.stamp !== stampOf(listing, rules),
   );
   let changed = 0;
-  let finished = true;
   for (const listing of stale.length > 0 && mayStore() ? stale : []) {
     const { indexFolder } = await import("./index-folder");
-    const indexed = indexFolder(app, listing, limitBytes);
-    changed += indexed.changed;
-    finished &&= indexed.finished;
+    changed += indexFolder(app, listing);
   }
   return {
     shelves: shelvesOf(app, folders),
     changed,
-    finished,
     skipped: listings.flatMap(({ skipped }) => skipped),
   };
 }

@@ -41,7 +41,7 @@ export function completeFingerprint(db: Database, project: KnownProject): void {
   write(db, () => updateProject(db, { ...project, rootCommit, remote }));
 }
 
-export function isSameRepository(one: Fingerprint, other: Fingerprint): boolean {
+function isSameRepository(one: Fingerprint, other: Fingerprint): boolean {
   return Boolean(
     one.rootCommit && one.remote && one.rootCommit === other.rootCommit && one.remote === other.remote,
   );
