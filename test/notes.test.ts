@@ -172,6 +172,13 @@ describe("the map", () => {
 });
 
 describe("which notes are read", () => {
+  test("sync reads the notes of the project that it is run in, even if that is new", async () => {
+    await using home = await tempHome();
+    writeNotes(home, home.project, { ".context/memory/voice.md": VOICE });
+    await home.run("sync", "--no-embed");
+    expect(home.query("SELECT name FROM notes")).toEqual([{ name: "voice.md" }]);
+  });
+
   test(".context/memory comes before the auto-memory folder, and settings add folders", async () => {
     await using home = await tempHome();
     writeNotes(home, autoFolder(home), { "auto.md": "x" });

@@ -10,6 +10,8 @@ import { findRepository } from "../../git/repository";
 import type { App } from "../app";
 import { LEADS_OUTSIDE, type NoteFolder, type Skipped } from "./listing";
 
+export const CONTEXT_FOLDER = join(".context", "memory");
+
 export interface NoteFolders {
   /** The main folder first. */
   folders: NoteFolder[];
@@ -55,7 +57,7 @@ export async function findNoteFolders(app: App): Promise<NoteFolders> {
 
   const here = realFolder(app.cwd) ?? worktree;
   const context = [...foldersUpFrom(here).filter((folder) => isInside(worktree, folder)), worktree, root]
-    .map((folder) => join(folder, ".context", "memory"))
+    .map((folder) => join(folder, CONTEXT_FOLDER))
     .find((path) => existsSync(path));
   const main = (context && admit(context)) ?? automatic[0];
   const added = app.settings["notes.folders"].flatMap((path) => admit(resolve(worktree, path)) ?? []);

@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import { join } from "node:path";
 
 import { configFoldersOf } from "../../base/config-folders";
 import { UserError } from "../../base/errors";
@@ -12,7 +13,8 @@ import { allNoteFolders, deleteFolder, folderAt } from "../../store/notes";
 import { allProjects, projectFolders } from "../../store/projects";
 import { type App, appAt } from "../app";
 import { hashOfFolder } from "../privacy/holds";
-import { findNoteFolders, mayFollowFrom, noteKeeper, realFolder } from "./folders";
+import { resolveProject } from "../projects/resolve";
+import { CONTEXT_FOLDER, findNoteFolders, mayFollowFrom, noteKeeper, realFolder } from "./folders";
 import type { NoteFolder, Skipped } from "./listing";
 import { mayStoreNotes, refreshFolders } from "./refresh";
 import { rulesStamp } from "./rules";
@@ -44,6 +46,8 @@ export async function indexAllNotes(app: App): Promise<IndexedNotes> {
       hold.project && hold.reason === "exclude" && hold.toMs === undefined ? [hold.project.root] : [],
     ),
   ];
+  // Run in a project that is new to the store, `sync` still means its notes.
+  if (existsSync(join(app.place.folder, CONTEXT_FOLDER))) resolveProject(app.db, app.place);
   for (const project of allProjects(app.db)) {
     const view = viewOf(app, project);
     if (!view || !mayStoreNotes(view)) excludedRoots.push(project.root, ...projectFolders(app.db, project));
