@@ -1,6 +1,7 @@
 import type { Database } from "bun:sqlite";
 
-const REMEMBERED_SHELVES = 24;
+/** A search of every project reads all shelves in turn, and gains nothing unless all of them fit. */
+const REMEMBERED_SHELVES = 256;
 
 /** Keeps a value for each of the shelves that a connection used last, until the value's version is out of date. */
 export class Recent<Value> {

@@ -24,7 +24,8 @@ export default async function (sites: Site[]) {
 
 async function read(sites: Site[], servers: Servers, trivia: Trivia) {
   await using triviaMcp = trivia && (await connectMcp(options.trivia!, trivia.cwd, trivia.env));
-  const check = gives(HIT, hasMemories);
+  // Among a hundred memories, some questions rightly find none.
+  const check = gives(HIT, (site) => site.layout.memories >= 1000);
   const warm: Probe = {
     name: "`recall`, worker up",
     rounds: COMMAND_ROUNDS,

@@ -3,7 +3,7 @@ import { gives, hasSessions, interleave, type Probe } from "../interleave";
 import { besideDeja, openDeja } from "../peers";
 import { judge } from "../report";
 import { prompts } from "../setup/data";
-import { type Site, startWorkers } from "../site";
+import { hookLaunch, type Site, startWorkers } from "../site";
 
 const CONTEXT = /"additionalContext":".{100}/;
 /** Past work bears on about half of the prompts. */
@@ -42,9 +42,9 @@ export default async function (sites: Site[]) {
     before(site, round) {
       const short = payload(site.layout.folders, round);
       const paste = prompts.map((each) => each.prompt).join("\n");
-      return { ...short, prompt: `${short.prompt}\n`.padEnd(PASTE_CHARS, paste) };
+      return hookLaunch(site, { ...short, prompt: `${short.prompt}\n`.padEnd(PASTE_CHARS, paste) });
     },
-    run: (site, _, long) => site.hook(long),
+    run: (site, _, launch) => site.run(["hook", "claude-code"], launch),
     check: gives(/^$|"hookEventName":"UserPromptSubmit"/, hasSessions),
   };
 
