@@ -94,6 +94,15 @@ export function renewLog(db: Database): void {
   if (checkpoint(db)) write(db, () => writeFact(db, "log_renewed_at_ms", String(Date.now())));
 }
 
+/** Until disposed of. Many commits touch the same index pages, and a longer log writes each to the file only once. */
+export function tuneForBulk(db: Database): Disposable {
+  db.run("PRAGMA cache_size = -16000; PRAGMA wal_autocheckpoint = 10000; PRAGMA temp_store = MEMORY");
+  return {
+    [Symbol.dispose]: () =>
+      void db.run("PRAGMA cache_size = -2000; PRAGMA wal_autocheckpoint = 1000; PRAGMA temp_store = DEFAULT"),
+  };
+}
+
 export function releaseCache(db: Database): void {
   db.run("PRAGMA shrink_memory");
 }

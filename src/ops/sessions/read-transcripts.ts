@@ -6,12 +6,13 @@ import { errorCode, errorMessage } from "../../base/errors";
 import { logFailure } from "../../base/log";
 import { createRedactor } from "../../redact/redact";
 import { allCursors } from "../../store/cursors";
-import { chooseSqlite } from "../../store/database";
+import { chooseSqlite, tuneForBulk } from "../../store/database";
 import type { App } from "../app";
 import { capturePart, type Source } from "./capture";
 
 /** Small enough that a hook never waits long for the write lock. */
 const PART_BYTES = 4 * 1024 * 1024;
+const BULK_BYTES = 16 * PART_BYTES;
 
 export interface TranscriptsRead {
   transcripts: number;
@@ -54,6 +55,7 @@ export async function readTranscripts(
   const unread = unreadOf(app, sources);
   const totalBytes = unread.reduce((sum, source) => sum + source.transcript.sizeBytes, 0);
   const read: TranscriptsRead = { transcripts: 0, turns: 0, badLines: 0, failures: [] };
+  using _bulk = totalBytes > BULK_BYTES ? tuneForBulk(app.db) : undefined;
   let doneBytes = 0;
   for (const source of unread) {
     const { path, sizeBytes } = source.transcript;
