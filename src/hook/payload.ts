@@ -2,6 +2,8 @@ import { UserError } from "../base/errors";
 import { LIMITS, sizeName } from "../base/limits";
 
 const STDIN_WAIT_MS = 2000;
+/** How much of each end of a long prompt is looked at. */
+const PROMPT_END_CHARS = 20_000;
 const REMEDY = "This command is for agents to call. If one did, run `keepsake doctor`.";
 
 /** Gives nothing when stdin cannot be read, or stays open. */
@@ -11,8 +13,23 @@ export function readPayload(): Promise<string | undefined> {
     Bun.stdin
       .slice(0, LIMITS.hookPayloadBytes)
       .text()
+      .then(withShortPrompt)
       .then(resolve, () => resolve(undefined));
   });
+}
+
+/** A huge paste would cost time at every later step. What is stored comes from the transcript, not from here. */
+function withShortPrompt(text: string): string {
+  if (text.length <= 2 * PROMPT_END_CHARS) return text;
+  try {
+    const { prompt, ...others } = JSON.parse(text);
+    if (typeof prompt !== "string" || prompt.length <= 2 * PROMPT_END_CHARS) return text;
+    const ends = `${prompt.slice(0, PROMPT_END_CHARS)}\n${prompt.slice(-PROMPT_END_CHARS)}`;
+    return JSON.stringify({ ...others, prompt: ends });
+  } catch {
+    // `parsePayload` says what is wrong with it.
+    return text;
+  }
 }
 
 export function parsePayload(text: string | undefined): unknown {

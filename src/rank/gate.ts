@@ -1,4 +1,4 @@
-/** When to speak at a prompt. docs/quality.md tells how the weights were fitted. */
+/** When to speak at a prompt. docs/benchmarks.md tells how the weights were fitted. */
 import type { Evidence } from "../base/passage";
 
 const BY_WORDS = { amount: 1.5, share: 13, size: 0.9, excess: -3, cosine: 0, unlike: 0, bias: -11.2 };

@@ -7,16 +7,11 @@ import { heldOfKind, type Standpoint } from "./standpoint";
 /** The key of a context whose first prompt has passed. */
 export const PROMPTED = "prompted";
 
-/** Of a longer paste only the start and the end are looked at, so that it costs no more time. */
-const HEAD_CHARS = 20_000;
-const TAIL_CHARS = 1000;
-
 export async function answerPrompt(app: App, prompt: string, standpoint: Standpoint): Promise<Verdict> {
-  const tail = prompt.slice(Math.max(HEAD_CHARS, prompt.length - TAIL_CHARS));
   const request: RecallRequest = {
     cwd: app.cwd,
     projectRowId: app.project.rowId,
-    prompt: (prompt.slice(0, HEAD_CHARS) + tail).toWellFormed(),
+    prompt: prompt.toWellFormed(),
     first: awaitsFirstPrompt(standpoint),
     shelves: await projectShelves(app),
     keys: [...standpoint.keys],

@@ -47,7 +47,8 @@ export async function indexAllNotes(app: App): Promise<IndexedNotes> {
     ),
   ];
   // Run in a project that is new to the store, `sync` still means its notes.
-  if (existsSync(join(app.place.folder, CONTEXT_FOLDER))) resolveProject(app.db, app.place);
+  const notesHere = realFolder(join(app.place.folder, CONTEXT_FOLDER));
+  if (notesHere && !tombstones.has(hashOfFolder(notesHere))) resolveProject(app.db, app.place);
   for (const project of allProjects(app.db)) {
     const view = viewOf(app, project);
     if (!view || !mayStoreNotes(view)) excludedRoots.push(project.root, ...projectFolders(app.db, project));
