@@ -8,6 +8,7 @@ test.each([
   [["projects", "exclud"], "Did you mean `exclude`?"],
   [["search", "x", "--limit"], "--limit needs a value"],
   [["search", "x", "--limit", "many"], "limit"],
+  [["www", "--port", "99999"], "from 0 to 65535"],
   [["search"], "needs QUERY"],
   [["pause", "now"], "too many"],
   [["search", "x", "--since", "01/02/2026"], "2026-03-09"],

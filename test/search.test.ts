@@ -119,9 +119,10 @@ describe("in a project with sessions, a note and a memory", () => {
   });
 
   test.each([
-    [["search", "x", "--in", "emails"], "sessions"],
+    [["search", "x", "--in", "emails"], '--in does not take "emails".\nName one of: sessions, notes'],
     [["search", "x", "--since", "03/04/2026"], "2026-03-09"],
     [["show", "p99999"], "Search again"],
+    [["show", "voice"], "No session, memory or note"],
   ])("%j is refused with a remedy", async (args, remedy) => {
     expect(await home.exec(args)).toMatchObject({ code: 1, stderr: expect.stringContaining(remedy) });
   });

@@ -5,10 +5,14 @@ import { counted } from "../base/wording";
 import { tell } from "./output";
 
 export const SESSION_PAGE_ARGS = {
-  limit: { type: "string", description: "How many sessions to show (20)" },
-  offset: { type: "string", description: "How many newer ones to pass over" },
-  since: { type: "string", description: "Only those active since then, such as 3d or 2026-03-09" },
-  branch: { type: "string", description: "Only those that ended on this branch" },
+  limit: { type: "string", valueHint: "N", description: "How many sessions to show (20)" },
+  offset: { type: "string", valueHint: "N", description: "How many newer ones to pass over" },
+  since: {
+    type: "string",
+    valueHint: "WHEN",
+    description: "Only those active since then, such as 3d or 2026-03-09",
+  },
+  branch: { type: "string", valueHint: "NAME", description: "Only those that ended on this branch" },
   all: { type: "boolean", description: "Every project's sessions" },
   json: { type: "boolean", description: "Print JSON" },
 } as const satisfies ArgsDef;

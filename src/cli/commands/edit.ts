@@ -13,11 +13,15 @@ export default defineCommand({
   args: {
     mnemonic: MEMORY,
     content: { type: "positional", required: false, description: "The new content; - reads standard input" },
-    title: { type: "string", description: "A new title" },
-    "add-tag": { type: "string", valueHint: "TAG", description: "May be repeated, as may the next three" },
-    "remove-tag": { type: "string", valueHint: "TAG", description: "A tag to take off" },
-    "add-alias": { type: "string", valueHint: "NAME", description: "Another name to find it by" },
-    "remove-alias": { type: "string", valueHint: "NAME", description: "A name to take off" },
+    title: { type: "string", valueHint: "TITLE", description: "A new title" },
+    "add-tag": { type: "string", valueHint: "TAG", description: "A tag to add; may be repeated" },
+    "remove-tag": { type: "string", valueHint: "TAG", description: "A tag to take off; may be repeated" },
+    "add-alias": {
+      type: "string",
+      valueHint: "NAME",
+      description: "Another name to find it by; may be repeated",
+    },
+    "remove-alias": { type: "string", valueHint: "NAME", description: "A name to take off; may be repeated" },
     ...SCOPE_FLAGS,
     "if-version": {
       type: "string",

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 
 import { defineCommand } from "citty";
 
+import { agentNames } from "../../agents/registry";
 import { formatAge } from "../../base/dates";
 import { UserError } from "../../base/errors";
 import type { Paths } from "../../base/paths";
@@ -34,7 +35,7 @@ export default defineCommand({
       type: "positional",
       required: false,
       valueHint: MANY,
-      description: "By default, all that are found",
+      description: `${agentNames().join(", ")}; by default, all that are found`,
     },
     "dry-run": { type: "boolean", description: "Say what would change" },
     print: { type: "boolean", description: "Print the entries, to add them yourself" },

@@ -9,7 +9,12 @@ import { print, printJson, tell } from "../output";
 export default defineCommand({
   meta: { description: "Print the map of this project's notes, as the agent gets it" },
   args: {
-    agent: { type: "string", default: "claude-code", description: "The agent whose map to print" },
+    agent: {
+      type: "string",
+      valueHint: "AGENT",
+      default: "claude-code",
+      description: "The agent whose map to print",
+    },
     json: { type: "boolean", description: "Print JSON" },
   },
   async run({ args }) {

@@ -8,8 +8,15 @@ import { printJson } from "../output";
 export default defineCommand({
   meta: { description: "Open a hit, a session's brief, a memory or a note" },
   args: {
-    id: { type: "positional", description: "The id of a hit, session or memory, or a note's name" },
-    around: { type: "string", valueHint: "N", description: "How many turns to show on each side of a hit" },
+    id: {
+      type: "positional",
+      description: "The id of a hit, session or memory, a memory's title, or a note's file name",
+    },
+    around: {
+      type: "string",
+      valueHint: "N",
+      description: "How many turns to show on each side of a hit (4)",
+    },
     all: { type: "boolean", description: "Look in every project" },
     json: { type: "boolean", description: "Print JSON" },
   },

@@ -18,7 +18,7 @@ const id = {
 
 const accept = defineCommand({
   meta: { description: "Pin a suggestion as a memory, which opens every session" },
-  args: { id, as: { type: "string", description: "Keep it in these words instead" } },
+  args: { id, as: { type: "string", valueHint: "TEXT", description: "Keep it in these words instead" } },
   async run({ args }) {
     using app = openCommandApp();
     const { memory } = await acceptSuggestion(app, args.id, args.as);

@@ -16,9 +16,9 @@ export default defineCommand({
   meta: { description: "Disconnect your agents, and keep the data" },
   args: {
     agent: { type: "positional", required: false, valueHint: MANY, description: "By default, all of them" },
-    purge: { type: "boolean", description: "Also delete all sessions, memories and settings" },
+    purge: { type: "boolean", description: "Also delete all sessions, memories, backups and settings" },
     "dry-run": { type: "boolean", description: "Say what would change" },
-    yes: { type: "boolean", alias: "y", description: "Do not ask before --purge" },
+    yes: { type: "boolean", alias: "y", description: "Do not ask before --purge, even on a terminal" },
   },
   async run({ args }) {
     if (args.purge && args._.length > 0) {

@@ -15,7 +15,7 @@ export default defineCommand({
   meta: { description: "Show what was injected lately and why, or what a prompt would get" },
   args: {
     prompt: { type: "positional", required: false, valueHint: MANY, description: "A prompt to try" },
-    limit: { type: "string", description: "How many injections to show (default: 10)" },
+    limit: { type: "string", valueHint: "N", description: "How many injections to show (10)" },
     full: { type: "boolean", description: "Show each injection as the model saw it" },
     json: { type: "boolean", description: "Print JSON" },
   },

@@ -6,12 +6,17 @@ import type { App } from "../../ops/app";
 import { openCommandApp } from "../app";
 import { print, tell } from "../output";
 
-const Port = z.object({ port: z.coerce.number("give a number").int().min(0).max(65_535) });
+const Port = z.object({ port: z.coerce.number("give a number from 0 to 65535").int().min(0).max(65_535) });
 
 export default defineCommand({
   meta: { description: "See, search and correct everything in your browser" },
   args: {
-    port: { type: "string", default: "3000", description: "Where to listen; 0 takes any free port" },
+    port: {
+      type: "string",
+      valueHint: "N",
+      default: "3000",
+      description: "Where to listen; 0 takes any free port",
+    },
     "sign-out": { type: "boolean", description: "Shut out every browser that was let in before" },
   },
   async run({ args }) {

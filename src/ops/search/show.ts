@@ -6,6 +6,7 @@ import { formatDay } from "../../base/dates";
 import { UserError } from "../../base/errors";
 import { type Caller, type Memory, shortId } from "../../base/memory";
 import type { Passage } from "../../base/passage";
+import { oneLine } from "../../base/wording";
 import { memoryByRowId } from "../../store/memories";
 import { noteById } from "../../store/notes";
 import { loadPassages, passagesOfSource } from "../../store/passages";
@@ -73,6 +74,11 @@ export async function show(
   }
   const named = memory ?? (sessions.length === 0 ? findMemory(app, id, caller) : undefined);
   if (named) return showMemory(app, named);
+  if ([id, id.toLowerCase()].every((start) => sessionsByPrefix(app.db, start).length === 0)) {
+    throw new UserError(`No session, memory or note here goes by ${JSON.stringify(oneLine(id, 60))}.`, {
+      remedy: "Search for its id, or give a note's file name with its ending, such as .md.",
+    });
+  }
   const session = pickSession(app, id, all);
   return { kind: "brief", session: session.id, text: await briefText(app, session) };
 }
