@@ -84,7 +84,8 @@ export const KEY_RULES: { [Key in SettingKey]: KeyRule<Settings[Key]> } = {
   "privacy.exclude": list(),
   "privacy.model_sees_all_projects": flag(false, "off"),
   "notes.folders": list("inside"),
-  "notes.map_chars": size(9500, 500, 9500),
+  // With its instruction and the fence, the map stays under every agent's cap of 10,000.
+  "notes.map_chars": size(9300, 500, 9300),
   "memorize.tags": list("set"),
   "memorize.global": flag(false, "off"),
   "recall.tags": list("set"),

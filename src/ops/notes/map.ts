@@ -12,9 +12,6 @@ import { rulesStamp } from "./rules";
 const INSTRUCTION =
   "These note files are not loaded. When one bears on your work, read it rather than guess. § marks a heading; words in brackets are key terms.";
 
-/** With the instruction and the fence, it stays under every agent's cap of 10,000. */
-const MAX_MAP_BYTES = 9300;
-
 export interface NotesMap {
   /** Absent where there is nothing to tell. */
   offer?: Offer;
@@ -26,7 +23,7 @@ export async function notesMap(app: App, agentName: string): Promise<NotesMap> {
   const found = await findNoteFolders(app);
   const listings = found.folders.map(listNotes);
   const folders = found.folders.map(({ path }) => path);
-  const budgetBytes = Math.min(app.settings["notes.map_chars"], MAX_MAP_BYTES);
+  const budgetBytes = app.settings["notes.map_chars"];
   const rules = `${BUILD}:${budgetBytes}:${rulesStamp(app.settings)}`;
   const key = JSON.stringify(found.folders.map(({ path, loadedBy }) => [path, loadedBy === agentName]));
   const stamp = Bun.hash(listings.map((listing) => stampOf(listing, rules)).join()).toString(36);
