@@ -12,6 +12,7 @@ import { ROOT } from "../src/build/folders";
 import { sourceFingerprint } from "../src/build/npm/fingerprint.mjs";
 import { PARAPHRASE, writeHistory } from "./release/smoke";
 import { type Home, tempHome } from "./support/home";
+import { HISTORY, QUESTION, session } from "./support/recall";
 import { until } from "./support/until";
 
 type Env = Record<string, string>;
@@ -29,6 +30,34 @@ const gone = (home: Home) => until(() => home.workers().length === 0);
 async function started(home: Home, env?: Env) {
   await wake(home, env);
   return until(() => record(home, env?.KEEPSAKE_HOME));
+}
+
+/** A worker that is up, and has nothing left to do. */
+async function settled(home: Home) {
+  await until(async () => (await home.json("status")).worker?.catchingUp === false);
+}
+
+/** Hands the worker a new session's start, as a hook would, and waits for as long as it takes. */
+async function handStart(home: Home, changes: object, onBegin = () => {}) {
+  const event = { hook_event_name: "SessionStart", session_id: crypto.randomUUID(), cwd: home.project };
+  const call = {
+    agentName: "claude-code",
+    payload: JSON.stringify(event),
+    startedAtMs: Date.now(),
+    parentPid: 1,
+  };
+  const seen = {
+    env: home.env,
+    cwd: home.project,
+    filesystem: filesystemMark(),
+    takeByMs: Date.now() + 60_000,
+  };
+  const request = { build: sourceFingerprint(ROOT), method: "hook", input: { ...call, ...seen, ...changes } };
+  const socket = connect(record(home)!.address).once("data", onBegin);
+  socket.write(`${JSON.stringify(request)}\n`);
+  const [line] = await once(createInterface(socket), "line");
+  socket.destroy();
+  return JSON.parse(line).output;
 }
 
 async function foundByMeaning(home: Home, env?: Env) {
@@ -162,32 +191,8 @@ test("the worker answers a hook, unless that has stopped waiting, sees other fil
     { edit: "a.ts" },
     { reply: "It is moved." },
   ]);
-  const { address } = await started(home);
-  const hand = async (changes: object) => {
-    const event = { hook_event_name: "SessionStart", session_id: crypto.randomUUID(), cwd: home.project };
-    const call = {
-      agentName: "claude-code",
-      payload: JSON.stringify(event),
-      startedAtMs: Date.now(),
-      parentPid: 1,
-    };
-    const seen = {
-      env: home.env,
-      cwd: home.project,
-      filesystem: filesystemMark(),
-      takeByMs: Date.now() + 60_000,
-    };
-    const request = {
-      build: sourceFingerprint(ROOT),
-      method: "hook",
-      input: { ...call, ...seen, ...changes },
-    };
-    const socket = connect(address);
-    socket.write(`${JSON.stringify(request)}\n`);
-    const [line] = await once(createInterface(socket), "line");
-    socket.destroy();
-    return JSON.parse(line).output;
-  };
+  await started(home);
+  const hand = (changes: object) => handStart(home, changes);
   expect(await hand({})).toContain("Move the export to a queue");
   expect(await hand({ takeByMs: Date.now() - 1 })).toBeNull();
   expect(await hand({ filesystem: 0 })).toBeNull();
@@ -204,7 +209,7 @@ test("a hook that the worker has begun is waited for, and speaks once", async ()
     { reply: "It is moved." },
   ]);
   await started(home);
-  await until(async () => (await home.json("status")).worker?.catchingUp === false);
+  await settled(home);
   using db = new Database(join(home.store, "keepsake.db"));
   db.run("PRAGMA busy_timeout = 10000; BEGIN IMMEDIATE");
   const session_id = crypto.randomUUID();
@@ -213,4 +218,116 @@ test("a hook that the worker has begun is waited for, and speaks once", async ()
   db.run("COMMIT");
   expect((await starting).context).toContain("Move the export to a queue");
   expect(home.query("SELECT kind FROM injections WHERE session_id = ?", session_id)).toHaveLength(1);
+});
+
+test("an answer that comes too late for its hook is not recorded as given", async () => {
+  await using home = await tempHome({ worker: true });
+  await home.finishSession(HISTORY);
+  const { pid } = await started(home);
+  await settled(home);
+  const given = () => home.query("SELECT kind FROM injections");
+  const before = given();
+  using db = new Database(join(home.store, "keepsake.db"));
+  db.run("PRAGMA busy_timeout = 10000; BEGIN IMMEDIATE");
+  const reply = await handStart(home, {}, async () => {
+    process.kill(pid, "SIGSTOP");
+    await Bun.sleep(2000);
+    db.run("COMMIT");
+    process.kill(pid, "SIGCONT");
+  });
+  expect(reply).toBeNull();
+  expect(given()).toEqual(before);
+});
+
+test("catch up goes by the environment of the session that asks, and by no session's KEEPSAKE", async () => {
+  await using home = await tempHome({ worker: true });
+  const indexed = () => home.query("SELECT name FROM notes ORDER BY name").map(({ name }) => name);
+  const writeNote = (config: string, name: string) =>
+    home.write(join(config, "projects/-code-bank/memory", name), "# Rates\nThey are kept in basis points.\n");
+  const other = home.folder("code/old-shop");
+  for (const cwd of [home.project, other]) home.transcript(HISTORY, { cwd });
+  await home.run("sync");
+  writeNote(".claude", "own.md");
+  await home.run("projects", "merge", other, "--yes", { env: { KEEPSAKE: "read-only" } });
+  await settled(home);
+  expect(indexed()).toEqual(["own.md"]);
+
+  writeNote("work-config", "work.md");
+  await wake(home, { CLAUDE_CONFIG_DIR: join(home.path, "work-config") });
+  await settled(home);
+  expect(indexed()).toEqual(["own.md", "work.md"]);
+});
+
+test("a note's old text is not given once it is edited or deleted, nor a section twice", async () => {
+  await using home = await tempHome({ worker: true });
+  const section = (cause: string) =>
+    `# Stripe webhook\nThe Stripe webhook signature check in \`src/webhook.ts\` fails in production when the JSON middleware ${cause}.\n`;
+  const write = (text: string) => home.write("code/shop/.context/memory/stripe.md", text);
+  const given = async () =>
+    [await session(home).prompt(QUESTION), await session(home).read("src/webhook.ts")].map(
+      ({ context }) => context,
+    );
+  const holding = (text: string) => [expect.stringContaining(text), expect.stringContaining(text)];
+  const path = write(section("runs first"));
+  await started(home);
+  await settled(home);
+  expect(await given()).toEqual(holding("runs first"));
+  const now = session(home);
+  const [, hit] = /\[(p\d+)\]/.exec((await now.prompt(QUESTION)).context)!;
+
+  write(`${section("runs first")}\n# Fonts\nHeadings are set in Inter.\n`);
+  expect((await home.exec(["show", hit!])).stderr).toContain("was edited or deleted");
+  await home.run("sync");
+  expect((await now.prompt(QUESTION)).context).toBe("");
+
+  await settled(home);
+  write(section("is missing"));
+  expect(await given()).toEqual(["", ""]);
+  await home.run("sync");
+  expect(await given()).toEqual(holding("is missing"));
+  rmSync(path);
+  expect(await given()).toEqual(["", ""]);
+});
+
+test("a prompt does not wait for a long note to be embedded", async () => {
+  await using home = await tempHome({ worker: true });
+  await started(home);
+  await settled(home);
+  const sections = Array.from({ length: 40 }, (_, at) => `# Step ${at}\nRestart queue number ${at}.\n`);
+  home.write("code/shop/.context/memory/steps.md", sections.join("\n"));
+  await home.run("sync", "--no-embed");
+  await session(home).prompt(QUESTION);
+  using vectors = new Database(join(home.store, "keepsake.vectors.db"));
+  expect(vectors.query("SELECT passage_id FROM vectors").all().length).toBeLessThanOrEqual(4);
+});
+
+test("a warm worker honours a new pattern, a setting, an exclusion and a forget at the very next call", async () => {
+  await using home = await tempHome({ worker: true });
+  const past = await home.finishSession([
+    { user: "Stripe webhook ticket ACME-123456" },
+    ...HISTORY,
+    { reply: "The Stripe webhook signature check of ACME-123456 fails in production no more." },
+  ]);
+  await started(home);
+  await settled(home);
+  const atPrompt = async () => (await session(home).prompt(QUESTION)).context;
+  const searched = () => home.run("search", "stripe webhook ticket", "--json");
+  expect(await atPrompt()).toContain("ACME-123456");
+  expect(await searched()).toContain("ACME-123456");
+
+  home.configure("[privacy]\npatterns = ['ACME-\\d{6}']");
+  for (const text of [await atPrompt(), await searched(), (await session(home).start()).context]) {
+    expect(text).toContain("Stripe");
+    expect(text).not.toContain("123456");
+  }
+  home.configure("[inject]\nprompt = false");
+  expect(await atPrompt()).toBe("");
+  home.configure(`[privacy]\nexclude = [${JSON.stringify(home.project)}]`);
+  expect(await atPrompt()).toBe("");
+  home.configure("");
+  await settled(home);
+  expect(await atPrompt()).toContain("Stripe");
+  await home.run("forget", past.id, "--yes");
+  expect(await atPrompt()).toBe("");
+  expect(JSON.parse(await searched())).toEqual([]);
 });

@@ -45,4 +45,6 @@ export interface HookCall {
   payload: string | undefined;
   startedAtMs: number;
   parentPid: number;
+  /** Set by the worker. Soon after this the hook stops waiting for it. */
+  answerByMs?: number;
 }

@@ -10,7 +10,7 @@ export interface Offer {
   text: string;
   /** Our own words to the model, which go outside the fence. */
   instruction?: string;
-  /** What it holds, such as `card:SESSION` or `passage:12`, so that nothing enters one context twice. */
+  /** What it holds, such as `card:SESSION` or `turn:12`, so that nothing enters one context twice. */
   keys: string[];
   /** Why it is offered, for `keepsake why`. */
   reason: string;

@@ -8,7 +8,7 @@ import { socketAtHome } from "./worker-socket";
 const WAKE_WAIT_MS = 25;
 /** How long a hook waits for the worker to begin, and then to finish. */
 export const HOOK_WAIT_MS = 150;
-const BEGUN_WAIT_MS = 2000;
+export const BEGUN_WAIT_MS = 2000;
 /** For the worker's word that it has begun to reach the hook. */
 const HOOK_MARGIN_MS = 25;
 const STOP_WAIT_MS = 3000;
@@ -39,17 +39,23 @@ export async function handOver(call: HookCall): Promise<string | undefined> {
 /** Has the worker catch up, and starts one if none answers. It does not wait for the work. */
 export async function wakeWorker(paths: Paths): Promise<void> {
   if (process.env.KEEPSAKE_WORKER === "off") return;
-  if (await askWorker(paths, "catch-up", null, WAKE_WAIT_MS)) return;
+  const env = workerEnv(paths);
+  if (await askWorker(paths, "catch-up", env, WAKE_WAIT_MS)) return;
   // If a worker is only busy, the new one finds that out and leaves. If it is hung, the new one replaces it.
   Bun.spawn(workerCommand(), {
     // Staying in the user's folder would keep it from being removed or unmounted.
     cwd: paths.home,
-    // On macOS and Windows, Bun would upload a report if it crashed.
-    env: { ...process.env, DO_NOT_TRACK: "1", KEEPSAKE_HOME: paths.home, KEEPSAKE_DB: paths.database },
+    env,
     stdio: ["ignore", "ignore", "ignore"],
     detached: true,
     windowsHide: true,
   }).unref();
+}
+
+/** The caller's environment, which says where its agent keeps things, for a process that serves every session. */
+export function workerEnv({ home, database }: Paths): NodeJS.ProcessEnv {
+  // On macOS and Windows, Bun would upload a report if it crashed.
+  return { ...process.env, DO_NOT_TRACK: "1", KEEPSAKE: "on", KEEPSAKE_HOME: home, KEEPSAKE_DB: database };
 }
 
 export function workerCommand(): string[] {

@@ -32,8 +32,8 @@ export interface WorkerMethods {
   recall: { input: RecallRequest; output: Verdict };
   /** Null where the model cannot run. */
   embed: { input: string; output: number[] | null };
-  /** Answers at once, and catches up shortly after. */
-  "catch-up": { input: null; output: true };
+  /** Answers at once, and catches up shortly after, in this environment. */
+  "catch-up": { input: NodeJS.ProcessEnv; output: true };
   status: { input: null; output: WorkerStatus };
   /** Interrupts the worker's catching up, for a caller that is about to do it at full speed. */
   "give-way": { input: null; output: true };

@@ -71,6 +71,7 @@ async function inject(call: Call, notices: string[]): Promise<Delivery> {
     subagentId: event.subagentId,
     event: call.hash,
     atMs: call.startedAtMs,
+    answerByMs: call.answerByMs,
     isMap,
     resets:
       event.kind === "start"

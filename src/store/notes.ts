@@ -70,6 +70,10 @@ export function noteStamps(db: Database, folderId: number): { id: number; name: 
     .all(folderId);
 }
 
+export function noteStamp(db: Database, id: number): string | undefined {
+  return db.query<{ stamp: string }, [number]>("SELECT stamp FROM notes WHERE id = ?").get(id)?.stamp;
+}
+
 /** An edited note keeps its id and loses its passages. */
 export function saveNote(
   db: Database,

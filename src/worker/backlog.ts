@@ -18,7 +18,7 @@ export const EXIT_UNFINISHED = 75;
 export const EXIT_BACKUP_OWED = 76;
 
 export class Backlog {
-  /** As it is now, because the worker takes on that of each hook that it answers. */
+  /** Kept apart from the worker's, which becomes that of each hook that it answers. */
   readonly #launch = { env: process.env, cwd: process.cwd() };
   #timer: Timer | undefined;
   #backupTimer: Timer | undefined;
@@ -32,8 +32,12 @@ export class Backlog {
     return this.#timer !== undefined || this.#child !== undefined;
   }
 
-  /** Makes sure that a run starts once the transcripts have settled. Requests that come together share one. */
-  request(): void {
+  /**
+   * Makes sure that a run starts once the transcripts have settled. Requests that come together share one,
+   * which gets the latest `env`.
+   */
+  request(env: NodeJS.ProcessEnv = this.#launch.env): void {
+    this.#launch.env = env;
     this.#askedAtMs = Date.now();
     if (!this.busy) this.#timer = setTimeout(() => this.#run(), 2 * SETTLE_MS);
   }

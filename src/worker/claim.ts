@@ -1,6 +1,6 @@
 import type { Paths } from "../base/paths";
 import { WORKER_LOCK } from "../embed/worker-address";
-import { askWorker, stopWorker } from "../embed/worker-client";
+import { askWorker, stopWorker, workerEnv } from "../embed/worker-client";
 import { tryLock } from "../store/lock";
 
 /** A worker that takes longer than this to answer is hung. */
@@ -20,7 +20,7 @@ export async function claimWorkerLock(paths: Paths): Promise<Disposable | undefi
   if (!nextInLine) return undefined;
   for (const giveUpAtMs = Date.now() + 4 * PATIENCE_MS; Date.now() < giveUpAtMs; await Bun.sleep(RETRY_MS)) {
     const askedAtMs = Date.now();
-    if (await askWorker(paths, "catch-up", null, PATIENCE_MS)) return undefined;
+    if (await askWorker(paths, "catch-up", workerEnv(paths), PATIENCE_MS)) return undefined;
     if (Date.now() - askedAtMs > PATIENCE_MS - RETRY_MS) await stopWorker(paths);
     const lock = tryLock(paths, WORKER_LOCK);
     if (lock) return lock;

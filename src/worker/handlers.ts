@@ -1,4 +1,5 @@
 import { VERSION } from "../base/version";
+import { BEGUN_WAIT_MS, workerEnv } from "../embed/worker-client";
 import type { WorkerInput, WorkerMethod, WorkerOutput } from "../embed/worker-protocol";
 import { answerHook } from "../hook/answer";
 import { type App, appOfSession } from "../ops/app";
@@ -8,6 +9,9 @@ import { rankPassages } from "../ops/search/rank-passages";
 import { HOOK_BUSY_TIMEOUT_MS, waitForLocks } from "../store/hook-connection";
 import { actFor } from "./act-for";
 import type { Backlog } from "./backlog";
+
+/** For a commit, and for the reply to reach the hook. */
+const REPLY_MS = 250;
 
 export interface WorkerState {
   app: App;
@@ -27,12 +31,17 @@ const HANDLERS: Handlers = {
   async hook({ app, backlog }, hook, begin) {
     using acting = actFor(hook, app.paths);
     if (!acting) return null;
+    const answerByMs = Date.now() + BEGUN_WAIT_MS - REPLY_MS;
     begin();
     try {
-      return await answerHook(hook, {
-        open: ({ cwd, sessionId }) => appOfSession(app, cwd, sessionId),
-        wake: () => backlog.request(),
-      });
+      const reply = await answerHook(
+        { ...hook, answerByMs },
+        {
+          open: ({ cwd, sessionId }) => appOfSession(app, cwd, sessionId),
+          wake: () => backlog.request(workerEnv(app.paths)),
+        },
+      );
+      return reply || (Date.now() > answerByMs ? null : "");
     } finally {
       waitForLocks(app.db, HOOK_BUSY_TIMEOUT_MS);
     }
@@ -44,8 +53,8 @@ const HANDLERS: Handlers = {
     const vector = await app.embed(text);
     return vector ? [...vector] : null;
   },
-  async "catch-up"({ backlog }) {
-    backlog.request();
+  async "catch-up"({ backlog }, env) {
+    backlog.request(env);
     return true;
   },
   async "give-way"({ backlog }) {

@@ -5,6 +5,7 @@ import { estimateTokens } from "../../base/tokens";
 import { write } from "../../store/database";
 import { type ContextId, type Held, heldIn, insertInjection, resetContext } from "../../store/injections";
 import type { App } from "../app";
+import { hasNewPatterns } from "../privacy/new-rules";
 
 /** How far apart an agent may start the hooks of one event. */
 const SAME_EVENT_MS = 1000;
@@ -14,6 +15,8 @@ export interface Occasion extends ContextId {
   /** The same for all hooks of one event. */
   event: string;
   atMs: number;
+  /** After this nobody waits for the answer, so it must not be recorded as given. */
+  answerByMs?: number;
   /** The map has a hook of its own, which runs beside the other. */
   isMap: boolean;
   /** The context has just begun, or lost what it held. */
@@ -45,6 +48,7 @@ export function deliver(app: App, occasion: Occasion, proposal: Proposal): Deliv
   if (silent && !(occasion.resets && heldIn(db, occasion).length > 0)) return NOTHING;
 
   return write(db, () => {
+    if (Date.now() > (occasion.answerByMs ?? Infinity)) return NOTHING;
     if (occasion.resets) resetContext(db, occasion, occasion.event, occasion.atMs - SAME_EVENT_MS);
     const delivery = admit(app, occasion, proposal);
     for (const offer of delivery.offers) {
@@ -73,7 +77,10 @@ export function admit(app: App, occasion: Occasion, proposal: Proposal): Deliver
   for (const whole of proposal.offers) {
     if (whole.keys.length > 0 && whole.keys.every((key) => keys.has(key))) continue;
     const before = delivery.context && `${delivery.context}\n\n`;
-    const offer = shorten(whole, (text) => occasion.fits(before + text));
+    const masked = hasNewPatterns(app)
+      ? { ...whole, text: app.redact(whole.text), summary: app.redact(whole.summary) }
+      : whole;
+    const offer = shorten(masked, (text) => occasion.fits(before + text));
     const text = offer && render(offer);
     if (!text || estimateTokens(text) > spareTokens) continue;
     spareTokens -= estimateTokens(text);

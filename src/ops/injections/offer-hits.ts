@@ -18,7 +18,7 @@ import { type WeighedMatch, weighMemories } from "../memories/weigh";
 import { type Hit, toHits } from "../search/hits";
 import { checkPassage } from "./drift";
 import { laterWord } from "./later-word";
-import { isUnwantedHit, isUnwantedMemory } from "./rate-hit";
+import { isUnwantedHit, isUnwantedMemory, subjectOf } from "./rate-hit";
 
 const MAX_HITS = 3;
 const MAX_CHARS = 2000;
@@ -84,8 +84,8 @@ export function offerHits(
   };
 }
 
-function keyOf({ shelf, sourceId, turnId, id }: Match): string {
-  return shelf.kind === "memories" ? `memory:${sourceId}` : turnId ? `turn:${turnId}` : `passage:${id}`;
+function keyOf(match: Match): string {
+  return match.shelf.kind === "memories" ? `memory:${match.sourceId}` : subjectOf(match);
 }
 
 function isUnwanted(app: App, match: WeighedMatch): boolean {

@@ -19,9 +19,10 @@ import { firstPassageOfTurn, hasPassages, memoriesWithTerms, notePassageAt } fro
 import { turnById } from "../../store/turns";
 import type { App } from "../app";
 import { notesNaming } from "../notes/naming";
+import { isOutdated } from "../notes/outdated";
 import { noteShelves } from "../notes/refresh";
 import { pathWithin } from "../sessions/prepare-turn";
-import { isUnwantedHit, isUnwantedMemory, isUnwantedTurn } from "./rate-hit";
+import { isUnwantedHit, isUnwantedMemory, isUnwantedTurn, subjectOf } from "./rate-hit";
 import type { Standpoint } from "./standpoint";
 
 const OF_EACH_KIND = 2;
@@ -99,12 +100,11 @@ function noteItems(app: App, shelves: readonly Shelf[], path: string): Item[] {
   return notesNaming(app, shelves, join(app.place.folder, path)).flatMap((note) => {
     const file = join(note.folder, note.name);
     // An agent loads the index of its notes by itself.
-    if (note.name === "MEMORY.md" || !existsSync(file) || !(note.exact || isSpellingOf(app, path, note.path)))
-      return [];
+    if (note.name === "MEMORY.md" || !(note.exact || isSpellingOf(app, path, note.path))) return [];
     const [passage] = loadPassages(app.db, [notePassageAt(app.db, note.folderId, note.id, note.line) ?? 0]);
-    if (!passage || isUnwantedHit(app, passage)) return [];
+    if (!passage || isOutdated(app, passage) || isUnwantedHit(app, passage)) return [];
     const line = `[p${passage.id}] ${formatDay(note.modifiedAtMs)}, note ${file}:${note.line}: ${oneLine(note.text, LINE_CHARS)}`;
-    return [{ key: `passage:${passage.id}`, line }];
+    return [{ key: subjectOf(passage), line }];
   });
 }
 

@@ -38,7 +38,7 @@ export function isUnwantedMemory(memory: Memory): boolean {
 }
 
 /** Notes are indexed anew after each edit, so only their words identify a passage. */
-function subjectOf({ turnId, heading, text }: Passage): string {
+export function subjectOf({ turnId, heading, text }: Passage): string {
   return turnId ? turnSubject(turnId) : `text:${Bun.hash(`${heading ?? ""}\n${text}`).toString(36)}`;
 }
 

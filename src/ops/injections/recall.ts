@@ -7,6 +7,7 @@ import { projectByRowId } from "../../store/projects";
 import { shortPromptsWith } from "../../store/recollection";
 import { sessionById, sessionByRowId } from "../../store/sessions";
 import { type App, appAt } from "../app";
+import { isOutdated } from "../notes/outdated";
 import { findBearing } from "../search/bearing";
 import { heldOfKind } from "./standpoint";
 
@@ -46,8 +47,11 @@ export async function recallFor(store: App, request: RecallRequest): Promise<Ver
 async function recallHits(app: App, request: RecallRequest): Promise<Verdict> {
   const { prompt, shelves, keys, sessionRowId } = request;
   const sessions = heldOfKind(keys, "brief").flatMap((id) => sessionById(app.db, id)?.rowId ?? []);
-  const { matches, reason } = await findBearing(app, { prompt, shelves, except: { sessions } });
-  if (matches.length === 0) return { reason };
+  const { matches: found, reason } = await findBearing(app, { prompt, shelves, except: { sessions } });
+  if (found.length === 0) return { reason };
+  // Indexing would keep the prompt waiting. The catch up at the end of this turn does it.
+  const matches = found.filter((match) => !isOutdated(app, match));
+  if (matches.length === 0) return { reason: "the note that bears on it has changed since it was indexed" };
 
   const isPast = ({ shelf }: Match): boolean => shelf.kind === "sessions";
   const oddsOf = (match: Match | undefined): number => (match ? bearingOdds(match.evidence!) : 0);

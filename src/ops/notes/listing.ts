@@ -1,5 +1,5 @@
 /** Lists a folder's notes without reading them, which is all that a hook does while nothing has changed. */
-import { readdirSync, statSync } from "node:fs";
+import { readdirSync, type Stats, statSync } from "node:fs";
 import { sep } from "node:path";
 
 import { errorCode } from "../../base/errors";
@@ -57,7 +57,7 @@ export function listNotes(folder: NoteFolder): Listing {
     if (!stats.isFile()) return skip(path, "it is not a regular file");
     if (stats.size > LIMITS.noteBytes)
       return skip(path, `it is over ${sizeName(LIMITS.noteBytes)}; split it`);
-    const stamp = `${stats.size}:${stats.mtimeMs}:${stats.ctimeMs}`;
+    const stamp = fileStamp(stats);
     listing.files.push({ name, path, stamp, modifiedAtMs: stats.mtimeMs, sizeBytes: stats.size });
   }
 
@@ -99,6 +99,10 @@ export function listNotes(folder: NoteFolder): Listing {
   }
   listing.files = listing.files.slice(0, notesInFolder).sort((a, b) => (a.name < b.name ? -1 : 1));
   return listing;
+}
+
+export function fileStamp({ size, mtimeMs, ctimeMs }: Stats): string {
+  return `${size}:${mtimeMs}:${ctimeMs}`;
 }
 
 export function whyUnreadable(error: unknown): string {

@@ -1,5 +1,5 @@
 /** Applies new redaction rules to what was stored under the old ones. */
-import { type Redact, REDACTION_VERSION } from "../../base/redacted";
+import type { Redact } from "../../base/redacted";
 import type { Session } from "../../base/turn";
 import { createRedactor } from "../../redact/redact";
 import { readFact, write, writeFact } from "../../store/database";
@@ -11,14 +11,14 @@ import { turnsOf } from "../../store/turns";
 import type { App } from "../app";
 import { redactMemories } from "../memories/upkeep";
 import { indexableOf } from "../sessions/index-turn";
+import { hashOfRules } from "./new-rules";
 import { beginScrub } from "./scrub";
 
 /** Only the user's own patterns reach back: a cloned repository must not be able to blank out its history. */
 export function applyNewRules(app: App): void {
   const { db } = app;
   const patterns = app.userSettings["privacy.patterns"];
-  // A hash, because a pattern may spell a secret.
-  const rules = Bun.SHA256.hash([REDACTION_VERSION, ...patterns].join("\0"), "hex");
+  const rules = hashOfRules(app);
   if (readFact(db, "redaction_rules") === rules) return;
 
   const redact = createRedactor(patterns);

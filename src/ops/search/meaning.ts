@@ -1,6 +1,6 @@
 /** The half of a search that needs the vector file. A search by words alone never loads it. */
 import { logFailure } from "../../base/log";
-import type { Found } from "../../base/passage";
+import type { FindRequest, Found } from "../../base/passage";
 import { DIMENSIONS } from "../../embed/model-id";
 import { placeOf } from "../../rank/catalog";
 import { greatestPlaces } from "../../rank/greatest";
@@ -21,6 +21,8 @@ const EXACT_BY_WORDS = 60;
 const EDIT_PASSAGES = 160;
 /** Of more than that, a search takes only the newest, and leaves the rest to catch up. */
 const BACKLOG_PASSAGES = 16;
+/** The gate runs in a hook, which the user and every other session's hooks wait for. */
+const GATE_PASSAGES = 4;
 
 /** Gives each pool its cosines. Where the vector file cannot be used, the search goes on by words. */
 export async function addMeaning(
@@ -28,7 +30,7 @@ export async function addMeaning(
   pools: Pool[],
   words: WordScores,
   vector: Float32Array,
-  limit: number,
+  { limit, withEvidence }: FindRequest,
 ): Promise<Found["meaning"]> {
   const readAll = (): ShelfSigns[] =>
     withVectors(app, (vectors) =>
@@ -45,7 +47,8 @@ export async function addMeaning(
             .map((place) => catalog.ids[place]!),
     );
     if (fresh.length > 0) {
-      await embedPassages(app, fresh.sort((a, b) => b - a).slice(0, EDIT_PASSAGES));
+      const newest = fresh.sort((a, b) => b - a);
+      await embedPassages(app, newest.slice(0, withEvidence ? GATE_PASSAGES : EDIT_PASSAGES));
       signs = readAll();
     }
     const table = signTable(vector);

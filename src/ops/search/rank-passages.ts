@@ -33,7 +33,7 @@ export async function rankPassages(app: App, request: FindRequest): Promise<Foun
   const words = scoreWords(pools, query);
   const vector = await embedding;
   const meaning = vector
-    ? await (await import("./meaning")).addMeaning(app, pools, words, vector, request.limit)
+    ? await (await import("./meaning")).addMeaning(app, pools, words, vector, request)
     : "none";
   const candidates = fuse(pools, words, request.limit, periodOf(text, Date.now()));
   if (!request.withEvidence) return { matches: loadMatches(app, candidates, request), meaning };

@@ -9,6 +9,7 @@ import { boundQuery } from "../../rank/query";
 import type { App } from "../app";
 import { requireCrossing } from "../memories/reach";
 import { refreshNotes } from "../notes/refresh";
+import { hasNewPatterns } from "../privacy/new-rules";
 import { appOfProject } from "../projects/find-project";
 import { allShelves, projectShelves } from "./scope";
 
@@ -56,7 +57,15 @@ export async function search(
   };
   const { hits, meaning } =
     (await app.askWorker("gather", request)) ?? (await (await import("./gather")).gatherHits(app, request));
-  return { hits, remarks: remarksOn(meaning, notes?.skipped.length ?? 0) };
+  return {
+    hits: hasNewPatterns(app) ? hits.map((hit) => masked(app, hit)) : hits,
+    remarks: remarksOn(meaning, notes?.skipped.length ?? 0),
+  };
+}
+
+function masked({ redact }: App, hit: Hit): Hit {
+  const { text, title, heading } = hit;
+  return { ...hit, text: redact(text), title: title && redact(title), heading: heading && redact(heading) };
 }
 
 function remarksOn(meaning: Found["meaning"], skippedNotes: number): string[] {

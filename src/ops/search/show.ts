@@ -16,6 +16,7 @@ import type { App } from "../app";
 import { checkMemory } from "../injections/drift";
 import { describe, type Described, labelsOf } from "../memories/describe";
 import { findById, findMemory, requireCrossing } from "../memories/reach";
+import { isOutdated } from "../notes/outdated";
 import { readNote } from "../notes/read";
 import { briefText } from "../sessions/brief";
 import { pickSession } from "../sessions/pick";
@@ -120,12 +121,17 @@ function showMemory(app: App, stored: Memory): Shown {
 /** A hit on a note's description opens the whole note. */
 function showSection(app: App, hit: Passage): Shown {
   const note = noteById(app.db, hit.sourceId)!;
+  const path = join(note.folder, note.name);
+  if (isOutdated(app, hit)) {
+    throw new UserError(`${path} was edited or deleted after the hit p${hit.id} was indexed.`, {
+      remedy: "Read the file itself, or search again in its project.",
+    });
+  }
   const section = passagesOfSource(app.db, hit.shelf, hit.sourceId).filter(
     (passage) => hit.role === "title" || (passage.role === "body" && passage.heading === hit.heading),
   );
   // Of a very long section, show the part that the hit is in.
   const shown = section.slice(Math.max(0, section.findIndex(({ id }) => id === hit.id) - 6));
-  const path = join(note.folder, note.name);
   const { heading, line } = shown[0]!;
   const texts = shown.map((passage) => passage.text);
   if (heading && !texts[0]!.includes(heading)) texts.unshift(`## ${heading}` as Passage["text"]);
