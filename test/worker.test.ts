@@ -289,6 +289,21 @@ test("a note's old text is not given once it is edited or deleted, nor a section
   expect(await given()).toEqual(["", ""]);
 });
 
+test("a session in a worktree is given that worktree's notes, which go with the project", async () => {
+  await using home = await tempHome({ worker: true });
+  home.repository();
+  const cwd = join(home.path, "code/shop-fix");
+  home.git(home.project, "worktree", "add", "-q", cwd);
+  const note = "The Stripe webhook signature check fails in production when the JSON middleware runs first.";
+  home.write(join(cwd, ".context/memory/stripe.md"), note);
+  const now = session(home, { cwd });
+  await now.start();
+  await settled(home);
+  expect((await now.prompt(QUESTION)).context).toContain(note);
+  await home.run("forget", "--project", "shop", "--yes");
+  expect(await home.bytesOnDisk()).not.toContain("middleware runs first");
+});
+
 test("a prompt does not wait for a long note to be embedded", async () => {
   await using home = await tempHome({ worker: true });
   await started(home);

@@ -1,6 +1,9 @@
 import type { Database } from "bun:sqlite";
 
+import { DAY_MS } from "../base/dates";
 import { fromRow } from "./rows";
+
+const ACTIVE_MS = 2 * DAY_MS;
 
 export interface OpenTranscript {
   sessionId: string;
@@ -25,12 +28,12 @@ export function openTranscripts(db: Database, projectRowId: number, limit: numbe
     .map((row) => fromRow<OpenTranscript>(row));
 }
 
-/** The folders that sessions have run in since then, and those whose history a hook had no time to read. */
-export function activeFolders(db: Database, sinceMs: number): { folder: string; projectRowId: number }[] {
+/** The folders that sessions have run in lately, and those whose history a hook had no time to read. */
+export function activeFolders(db: Database): { folder: string; projectRowId: number }[] {
   return db
     .query<{ folder: string; projectRowId: number }, [number]>(
       `SELECT folder, project_row_id AS projectRowId FROM sessions WHERE active_at_ms > ?
        UNION SELECT worktree, project_row_id FROM histories WHERE slow_head IS NOT NULL`,
     )
-    .all(sinceMs);
+    .all(Date.now() - ACTIVE_MS);
 }

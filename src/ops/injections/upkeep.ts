@@ -15,8 +15,6 @@ import { currentHistory } from "./history";
 const KEPT_TEXTS = 200;
 /** Agents delete a transcript after 30 days, and its context cannot be resumed after that. */
 const KEPT_MS = 45 * DAY_MS;
-/** Where the user is likely to be working. */
-const ACTIVE_MS = 2 * DAY_MS;
 
 export function upkeep(app: App): void {
   const { db } = app;
@@ -24,7 +22,7 @@ export function upkeep(app: App): void {
     pruneInjections(db, KEPT_TEXTS, Date.now() - KEPT_MS);
     for (const { worktree } of allHistories(db)) if (!existsSync(worktree)) deleteHistory(db, worktree);
   });
-  for (const { folder, projectRowId } of activeFolders(db, Date.now() - ACTIVE_MS)) {
+  for (const { folder, projectRowId } of activeFolders(db)) {
     try {
       const there = appAt(app, folder, projectByRowId(db, projectRowId));
       if (there.place.folder === folder && activeHold(there)?.reason !== "exclude")

@@ -7,9 +7,11 @@ import { isInside } from "../../base/files";
 import type { Project } from "../../base/project";
 import { createRedactor } from "../../redact/redact";
 import { write } from "../../store/database";
+import { sessionsIn } from "../../store/erasure";
 import { addTombstones, readLedger } from "../../store/ledger";
 import { clearMaps } from "../../store/note-maps";
 import { allNoteFolders, deleteFolder, folderAt } from "../../store/notes";
+import { activeFolders } from "../../store/open-transcripts";
 import { allProjects, projectFolders } from "../../store/projects";
 import { type App, appAt } from "../app";
 import { hashOfFolder } from "../privacy/holds";
@@ -49,13 +51,20 @@ export async function indexAllNotes(app: App): Promise<IndexedNotes> {
   // Run in a project that is new to the store, `sync` still means its notes.
   const notesHere = realFolder(join(app.place.folder, CONTEXT_FOLDER));
   if (notesHere && !tombstones.has(hashOfFolder(notesHere))) resolveProject(app.db, app.place);
+  const active = activeFolders(app.db);
   for (const project of allProjects(app.db)) {
-    const view = viewOf(app, project);
+    const view = viewOf(app, project, project.root);
     if (!view || !mayStoreNotes(view)) excludedRoots.push(project.root, ...projectFolders(app.db, project));
     else if (existsSync(project.root)) {
       const { folders, skipped } = await findNoteFolders(view);
       result.skipped.push(...skipped);
       await index(view, folders);
+    }
+    // A worktree has its own copy of the repository's notes.
+    for (const { folder, projectRowId } of active) {
+      if (projectRowId !== project.rowId || folder === project.root || !existsSync(folder)) continue;
+      const there = viewOf(app, project, folder);
+      if (there && mayStoreNotes(there)) await index(there, (await findNoteFolders(there)).folders);
     }
   }
 
@@ -79,8 +88,14 @@ export async function indexAllNotes(app: App): Promise<IndexedNotes> {
 
 /** Takes the current project's notes out of the index until it is worked in again. Gives their folders. */
 export async function dropNotes(app: App): Promise<string[]> {
-  const found = await findNoteFolders(app);
-  const folders = [...new Set([...found.folders.map(({ path }) => path), ...found.automatic])];
+  const worktrees = new Set(sessionsIn(app.db, app.project.rowId).map(({ folder }) => folder));
+  const views = [...worktrees].flatMap(
+    (folder) => (existsSync(folder) && viewOf(app, app.project, folder)) || [],
+  );
+  const found = await Promise.all([app, ...views].map(findNoteFolders));
+  const folders = [
+    ...new Set(found.flatMap((one) => [...one.folders.map(({ path }) => path), ...one.automatic])),
+  ];
   addTombstones(app.paths, folders.map(hashOfFolder));
   write(app.db, () => {
     for (const path of folders) {
@@ -102,9 +117,9 @@ function dropOutdated(app: App): void {
 }
 
 /** Nothing where the project's settings cannot be read, as they may have asked for more privacy. */
-function viewOf(app: App, project: Project): App | undefined {
+function viewOf(app: App, project: Project, folder: string): App | undefined {
   try {
-    return appAt(app, project.root, project);
+    return appAt(app, folder, project);
   } catch (error) {
     if (error instanceof UserError) return undefined;
     throw error;
