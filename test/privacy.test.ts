@@ -104,6 +104,21 @@ test("a new pattern is applied to all that is already stored", async () => {
   expect(await home.run("search", "depot")).toContain("Shipped [redacted]");
 });
 
+test.each(["brief", "sessions", "log"])("`%s` honours a new pattern before any sync", async (command) => {
+  await using home = await tempHome();
+  await home.finishSession([
+    { user: "Ship acme4711x to the depot" },
+    { edit: "depot.ts" },
+    { reply: "Done." },
+  ]);
+  await home.run("sync", "--no-embed");
+  home.configure('[privacy]\npatterns = ["acme\\\\d+x"]');
+
+  expect(await home.run(command)).toContain("Ship [redacted]");
+  await home.run("sync", "--no-embed");
+  expect(await home.bytesOnDisk()).not.toContain("4711");
+});
+
 test("forget shows what will go, and erases nothing without --yes", async () => {
   await using home = await tempHome();
   const session = await home.finishSession([{ user: "About zanzibar" }]);

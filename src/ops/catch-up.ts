@@ -59,7 +59,7 @@ export async function catchUp(app: App, options: CatchUpOptions): Promise<Caught
 
 async function readAll(app: App, report: Report): Promise<Omit<CaughtUp, "embedded">> {
   using _reading = await takeLock(app, READ_LOCK, report);
-  await applyNewRules(app);
+  applyNewRules(app);
   await finishScrub(app);
   const read = await readTranscripts(app, await findTranscripts(app), report("transcripts"));
   await report("notes")();

@@ -5,6 +5,7 @@ import { MINUTE_MS } from "../base/dates";
 import { modelEmbedder } from "../embed/embedder";
 import { type AskWorker, wakeWorker } from "../embed/worker-client";
 import { type App, appAt, openApp } from "./app";
+import { honourNewPatterns } from "./privacy/honour-patterns";
 
 const WORKER_START_MS = 2000;
 const WORKER_POLL_MS = 15;
@@ -26,7 +27,9 @@ export function appForCall(): App {
     app.askWorker = startingOnDemand(app, app.askWorker);
     opened = { app, inode: inodeOf(app) };
   }
-  return appAt(opened.app, opened.app.cwd);
+  const current = appAt(opened.app, opened.app.cwd);
+  honourNewPatterns(current);
+  return current;
 }
 
 /** Has the worker embed and back up what was just stored. */
