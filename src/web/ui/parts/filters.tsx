@@ -7,16 +7,14 @@ import { Icon } from "./icon";
 
 export type Option = [value: string, label: string];
 
-/** The first option is the one that holds when the address says nothing. */
-export function SelectFilter({
-  name,
-  label,
-  options,
-}: {
+interface ChoiceProps {
   name: string;
   label: string;
   options: Option[];
-}): VNode {
+}
+
+/** The first option is the one that holds when the address says nothing. */
+export function SelectFilter({ name, label, options }: ChoiceProps): VNode {
   const value = param(name) ?? "";
   const all: Option[] = options.some(([each]) => each === value) ? options : [...options, [value, value]];
   return (
@@ -33,15 +31,7 @@ export function SelectFilter({
   );
 }
 
-export function SegmentFilter({
-  name,
-  label,
-  options,
-}: {
-  name: string;
-  label: string;
-  options: Option[];
-}): VNode {
+export function SegmentFilter({ name, label, options }: ChoiceProps): VNode {
   return (
     <div class="segments" role="group" aria-label={label}>
       {options.map(([value, text]) => (
