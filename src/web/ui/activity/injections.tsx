@@ -5,7 +5,7 @@ import type { OfferKind } from "../../../base/offer";
 import { counted } from "../../../base/wording";
 import type { Reply } from "../frame/api";
 import { useLoad } from "../frame/loading";
-import { href } from "../frame/router";
+import { sessionHref } from "../frame/router";
 import { Figures } from "../parts/figures";
 import { Icon } from "../parts/icon";
 import { Page, Pager, paging, pathTabs } from "../parts/page";
@@ -134,7 +134,7 @@ function Injection({ injection }: { injection: Reply<"GET /injections">["items"]
       {isOpen && (
         <div class="stack padded">
           {text ? <pre class="verbatim">{text}</pre> : <p class="hint">The text is no longer kept.</p>}
-          <a href={href(`/sessions/${encodeURIComponent(session)}`)}>Open the session that got it</a>
+          <a href={sessionHref(session)}>Open the session that got it</a>
         </div>
       )}
     </div>

@@ -19,6 +19,11 @@ export function href(path: string, params: Params = {}): string {
   return query.size > 0 ? `${path}?${query}` : path;
 }
 
+/** An agent chooses its sessions' ids, so they may hold any character. */
+export function sessionHref(id: string, params?: Params): string {
+  return href(`/sessions/${encodeURIComponent(id)}`, params);
+}
+
 /** This view's address with some parameters changed. Any change starts at the first page again. */
 export function hrefWith(params: Params): string {
   const { pathname, searchParams } = address.value;

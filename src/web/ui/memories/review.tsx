@@ -6,7 +6,7 @@ import { counted } from "../../../base/wording";
 import { act } from "../frame/actions";
 import { call, type Reply } from "../frame/api";
 import { useLoad } from "../frame/loading";
-import { href } from "../frame/router";
+import { href, sessionHref } from "../frame/router";
 import { Icon } from "../parts/icon";
 import { Page, Pager, paging } from "../parts/page";
 import { Await, Empty } from "../parts/states";
@@ -94,7 +94,7 @@ function Suggested({
           {quotes.map((quote) => (
             <li>
               <q>{quote.text}</q>{" "}
-              <a href={href(`/sessions/${encodeURIComponent(quote.session)}`)}>
+              <a href={sessionHref(quote.session)}>
                 <When atMs={quote.atMs} />
               </a>
             </li>

@@ -3,7 +3,7 @@ import { useEffect } from "preact/hooks";
 
 import type { Reply } from "../frame/api";
 import { useLoad } from "../frame/loading";
-import { go, href } from "../frame/router";
+import { go, href, sessionHref } from "../frame/router";
 import { shortProjectId } from "../frame/scope";
 import { Icon } from "../parts/icon";
 import { Page } from "../parts/page";
@@ -82,8 +82,7 @@ export function HitView({ id }: { id: string }): VNode {
 }
 
 function addressOf(place: Reply<"GET /hits/:id">): string | undefined {
-  if (place.kind === "session")
-    return href(`/sessions/${encodeURIComponent(place.id)}`, { turn: place.turnId });
+  if (place.kind === "session") return sessionHref(place.id, { turn: place.turnId });
   if (place.kind === "memory") return href(`/memories/${place.id}`);
   const { path, heading, projectId } = place;
   return projectId && href("/notes/file", { project: shortProjectId(projectId), path, heading });

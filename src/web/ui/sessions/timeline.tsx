@@ -4,7 +4,7 @@ import { formatDay } from "../../../base/dates";
 import { counted } from "../../../base/wording";
 import type { Reply } from "../frame/api";
 import { useLoad } from "../frame/loading";
-import { href, param, setParams } from "../frame/router";
+import { href, param, sessionHref, setParams } from "../frame/router";
 import { useScope } from "../frame/scope";
 import { type Option, SelectFilter } from "../parts/filters";
 import { Icon } from "../parts/icon";
@@ -85,7 +85,7 @@ export function Timeline(): VNode {
 
 export function SessionRow({ session, showsDay }: { session: Listed; showsDay?: boolean }): VNode {
   return (
-    <a class="row" href={href(`/sessions/${encodeURIComponent(session.id)}`)}>
+    <a class="row" href={sessionHref(session.id)}>
       <span class="row-title">{session.title ?? "Untitled session"}</span>
       <span class="row-end">
         {showsDay ? <When atMs={session.activeAtMs} /> : formatTime(session.activeAtMs)}
