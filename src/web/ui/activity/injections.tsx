@@ -125,7 +125,7 @@ function Injection({ injection }: { injection: Reply<"GET /injections">["items"]
           <span>{counted(tokens, "token")}</span>
           {subagent && <span>to a subagent</span>}
           {reason && (
-            <span class="reason">
+            <span>
               Why: <WithCode text={reason} />
             </span>
           )}

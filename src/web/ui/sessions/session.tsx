@@ -61,8 +61,8 @@ function Brief({ sections }: { sections: Section[] }): VNode {
   if (sections.length === 0) return <p class="remark">Too little was said for a brief.</p>;
   return (
     <>
-      {sections.map(({ name, title, lines }) => (
-        <section data-section={name}>
+      {sections.map(({ title, lines }) => (
+        <section>
           <h3>{title}</h3>
           {lines.map((line) => (
             <TurnLink line={line} />
