@@ -27,6 +27,8 @@ export async function serve(home: Home, args = ["--port", "0"], options: RunOpti
   const stop = () => (child.kill(), child.exited);
   return {
     link,
+    /** The link, leading to another view. */
+    linkTo: (path: string) => link.replace("/?", `${path}${path.includes("?") ? "&" : "?"}`),
     origin,
     port,
     bearer,

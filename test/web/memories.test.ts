@@ -74,7 +74,7 @@ test("an edit of an old version is refused with both shown, and typed text is no
   await using home = await tempHome();
   await remember(home, { Cache: "The cache lives for an hour." });
   await using served = await serve(home);
-  await using page = await open(served.link.replace("/?", "/memories/Cache/edit?"));
+  await using page = await open(served.linkTo("/memories/Cache/edit"));
   await page.getByLabel("Content").fill("The cache lives for a day.");
   await home.run("memorize", "Cache", "The cache lives for a week.");
   // Coming back to the tab loads the newer version, which must not become the edit's base.
@@ -115,7 +115,7 @@ test("memories are linked and unlinked, and the queue merges, keeps apart and ac
     home.transcript([{ user }, { reply: "Done." }]);
   await home.run("sync");
   await using served = await serve(home);
-  await using page = await open(served.link.replace("/?", "/memories/Upload%20limit?"));
+  await using page = await open(served.linkTo("/memories/Upload%20limit"));
 
   await press(page, "Add a link");
   await press(page, "Derived from");
@@ -187,7 +187,7 @@ test("a long list is paged, and another project's memories show only when asked 
     cwd: home.folder("code/blog"),
   });
   await using served = await serve(home);
-  await using page = await open(served.link.replace("/?", "/memories?sort=title&"));
+  await using page = await open(served.linkTo("/memories?sort=title"));
   await see(page, "1–40 of 42");
   await press(page, "Next");
   await seeAll(page.locator(".row-title"), ["Fact 50", "Fact 51"]);
@@ -210,7 +210,7 @@ test("the team's memories show as theirs as soon as they arrive, and one's own c
     join(folder, "fridays.md"),
     `---\nuuid: ${crypto.randomUUID()}\nmnemonic: Fridays\n---\n\nNo deploys.\n`,
   );
-  await using page = await open(served.link.replace("/?", "/memories?"));
+  await using page = await open(served.linkTo("/memories"));
   await seeAll(page.locator(".row:has([data-tone=team]) .row-title"), ["Fridays"]);
 
   await press(page, /^Mine/);

@@ -59,8 +59,7 @@ afterAll(async () => {
   await home[Symbol.asyncDispose]();
 });
 
-const visit = (path: string, at = served) =>
-  open(at.link.replace("/?", `${path}${path.includes("?") ? "&" : "?"}`));
+const visit = (path: string, at = served) => open(at.linkTo(path));
 const hitsOf = (page: Page, kind: string) => page.locator(`.row[data-kind=${kind}]`);
 const isInSight = (page: Page, selector: string) =>
   page.locator(selector).evaluate((element) => {
