@@ -4,6 +4,7 @@ import { copyFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 
 import { tempHome } from "./support/home";
+import { until } from "./support/until";
 
 const PAYMENTS = [
   { user: "Customers are being charged twice when the payment webhook is retried." },
@@ -252,7 +253,7 @@ test("the worker, which keeps shelves in memory, sees every addition, edit and r
   home.transcript(PHOTOS);
   await home.run("sync");
   await home.hook("SessionStart", { source: "startup" });
-  while (!(await home.json("status")).worker) await Bun.sleep(50);
+  await until(async () => (await home.json("status")).worker);
   expect(await found("puppy exercise")).toContain("walked at noon");
   expect(await found("fuzzy pictures on mobile")).toContain("blurry");
 

@@ -53,10 +53,8 @@ function startSession(home: Home, binary: string) {
   return run(home, `echo '${JSON.stringify(payload)}' | ${binary} hook claude-code`);
 }
 
-async function runningWorker(home: Home, binary: string) {
-  const ask = async () => JSON.parse(await run(home, `${binary} status --json`)).worker;
-  await until(ask);
-  return ask();
+function runningWorker(home: Home, binary: string) {
+  return until(async () => JSON.parse(await run(home, `${binary} status --json`)).worker);
 }
 
 async function installedAt(path: string) {
