@@ -17,6 +17,8 @@ import { until } from "./support/until";
 
 type Env = Record<string, string>;
 
+const EXPORT_MOVED = [{ user: "Move the export to a queue" }, { edit: "a.ts" }, { reply: "It is moved." }];
+
 function record(home: Home, store = home.store): { pid: number; address: string } | undefined {
   const runtime = join(store, "runtime");
   const name = existsSync(runtime) && readdirSync(runtime).find((each) => /^worker-.*\.json$/.test(each));
@@ -186,11 +188,7 @@ test("a hook that the worker answers keeps its own environment and parent", asyn
 
 test("the worker answers a hook, unless that has stopped waiting, sees other files or wants another store", async () => {
   await using home = await tempHome({ worker: true });
-  await home.finishSession([
-    { user: "Move the export to a queue" },
-    { edit: "a.ts" },
-    { reply: "It is moved." },
-  ]);
+  await home.finishSession(EXPORT_MOVED);
   await started(home);
   const hand = (changes: object) => handStart(home, changes);
   expect(await hand({})).toContain("Move the export to a queue");
@@ -203,11 +201,7 @@ test("the worker answers a hook, unless that has stopped waiting, sees other fil
 
 test("a hook that the worker has begun is waited for, and speaks once", async () => {
   await using home = await tempHome({ worker: true });
-  await home.finishSession([
-    { user: "Move the export to a queue" },
-    { edit: "a.ts" },
-    { reply: "It is moved." },
-  ]);
+  await home.finishSession(EXPORT_MOVED);
   await started(home);
   await settled(home);
   using db = new Database(join(home.store, "keepsake.db"));
