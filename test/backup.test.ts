@@ -5,9 +5,9 @@ import { join } from "node:path";
 import * as fc from "fast-check";
 
 import { emptyRecord, joinRecords } from "../src/ops/backup/memory-record";
-import { BINARY, type Home, tempHome } from "./support/home";
+import { type Home, tempHome } from "./support/home";
 import { filesUnder, memoriesIn, pull, push, remember, twoMachines } from "./support/machines";
-import { connectMcp } from "./support/mcp";
+import { connect } from "./support/mcp";
 
 const texts = (home: Home) =>
   home.query("SELECT text FROM turns ORDER BY at_ms, id").map((turn) => turn.text);
@@ -249,7 +249,7 @@ test("a dry run stores nothing, and the model can neither read a backup nor writ
   const { one, two, folder, carry } = machines;
   await one.finishSession([{ user: "Fix the cart" }]);
   await remember(one, "Carts", "Redis holds them.");
-  await using mcp = await connectMcp(BINARY, two.project, two.env);
+  await using mcp = await connect(two);
 
   expect(await carry(one, two, "--dry-run")).toContain("Would add 1 turn of 1 session, and 1 memory");
   expect(await mcp.refusal("import", { directory: folder })).toContain("backup of whole projects");

@@ -3,10 +3,8 @@ import { readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 
 import { CLIENT_TIMEOUT_MS, noClaude, runClaude } from "./support/clients/claude-code";
-import { BINARY, type Home, tempHome } from "./support/home";
-import { connectMcp } from "./support/mcp";
-
-const connect = (home: Home, env = {}) => connectMcp(BINARY, home.project, { ...home.env, ...env });
+import { BINARY, tempHome } from "./support/home";
+import { connect } from "./support/mcp";
 
 test("the official client calls every tool", async () => {
   await using home = await tempHome();

@@ -2,8 +2,8 @@ import { expect, test } from "bun:test";
 import { join } from "node:path";
 
 import { readTextIfPresent } from "../../src/base/files";
-import { BINARY, tempHome } from "../support/home";
-import { connectMcp } from "../support/mcp";
+import { tempHome } from "../support/home";
+import { connect } from "../support/mcp";
 import { until } from "../support/until";
 import { serve } from "../support/web";
 import { Chance, LONG, TIMEOUT_MS } from "./chance";
@@ -22,7 +22,7 @@ test.each(LONG ? [1, 2, 3] : [1])(
     const folders = [home.repository(), home.repository("code/blog"), home.folder("code/plain")];
     for (const cwd of folders) said.add(home.transcript([], { cwd }), OLD_EXCHANGES);
     const backup = await backupOfAnotherHome(home, said, "Restored");
-    await using mcp = await connectMcp(BINARY, home.project, home.env);
+    await using mcp = await connect(home);
     await using web = await serve(home);
 
     const told = [];

@@ -2,8 +2,8 @@ import { expect, test } from "bun:test";
 import { readdirSync, readFileSync, rmSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 
-import { BINARY, type Home, tempHome } from "../support/home";
-import { connectMcp } from "../support/mcp";
+import { type Home, tempHome } from "../support/home";
+import { connect } from "../support/mcp";
 import { quietHome, session } from "../support/recall";
 import { until } from "../support/until";
 import { serve } from "../support/web";
@@ -81,7 +81,7 @@ test("damage that only the worker meets is told, and does not spoil the backup",
 test("a memory reaches the backup by itself, and servers that outlive a restore write to the restored store", async () => {
   await using home = await tempHome({ worker: true });
   await using web = await serve(home);
-  await using mcp = await connectMcp(BINARY, home.project, home.env);
+  await using mcp = await connect(home);
   await mcp.call("memorize", { mnemonic: "Deploys", content: "They go out on Tuesdays." });
   await until(() => isBackedUp(home, "Tuesdays"));
   await home.stopWorkers();

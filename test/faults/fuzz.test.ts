@@ -6,8 +6,8 @@ import { join } from "node:path";
 import { readJsonLines } from "../../src/base/files";
 import { codex } from "../support/agents/codex";
 import { gemini } from "../support/agents/gemini";
-import { BINARY, type Home } from "../support/home";
-import { connectMcp } from "../support/mcp";
+import type { Home } from "../support/home";
+import { connect } from "../support/mcp";
 import { HISTORY } from "../support/recall";
 import { cappedHome } from "./caps";
 import { Chance, LONG, TIMEOUT_MS } from "./chance";
@@ -191,7 +191,7 @@ test.each(ROUNDS)(
     await home.run("sync", "--no-embed");
     await home.run("map");
     await expectResultOrRefusal(home, ["notes", "check"]);
-    await using mcp = await connectMcp(BINARY, home.project, home.env, home.launcher);
+    await using mcp = await connect(home);
     const outcomes = new Set();
     for (const directory of paths) {
       const { text, isError } = await mcp.attempt("import", { directory, dry_run: true });
@@ -210,7 +210,7 @@ test.each(ROUNDS)(
     await using home = await cappedHome(20);
     const chance = new Chance(`queries ${round}`);
     await home.finishSession(HISTORY);
-    await using mcp = await connectMcp(BINARY, home.project, home.env, home.launcher);
+    await using mcp = await connect(home);
     await mcp.call("memorize", { mnemonic: "Webhooks", content: "Stripe signs the raw body." });
     const dates = [
       "2026-03-09",

@@ -4,8 +4,8 @@ import { readFileSync, statSync, truncateSync } from "node:fs";
 import { join } from "node:path";
 
 import { LIMITS } from "../../src/base/limits";
-import { BINARY, type Home } from "../support/home";
-import { connectMcp } from "../support/mcp";
+import type { Home } from "../support/home";
+import { connect } from "../support/mcp";
 import { serve } from "../support/web";
 import { cappedHome } from "./caps";
 import { LONG } from "./chance";
@@ -113,7 +113,7 @@ test("a note and a memory at their limits are taken, and a memory past it is ref
 test("a request past the limit is refused, and the server answers the next", async () => {
   await using home = await cappedHome();
   const query = "ledger ".repeat(LIMITS.requestBytes / 7 + 1);
-  await using mcp = await connectMcp(BINARY, home.project, home.env, home.launcher);
+  await using mcp = await connect(home);
   expect(await mcp.refusal("search", { query })).toContain("over 2 MB");
   await mcp.call("list-tags");
 

@@ -2,8 +2,8 @@ import { expect, test } from "bun:test";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 
-import { BINARY, tempHome } from "../support/home";
-import { connectMcp } from "../support/mcp";
+import { tempHome } from "../support/home";
+import { connect } from "../support/mcp";
 import { until } from "../support/until";
 import { Chance, LONG, TIMEOUT_MS } from "./chance";
 
@@ -22,7 +22,7 @@ test(
     home.folder(".claude");
     const folders = [home.repository(), home.repository("code/blog")];
     await home.run("install");
-    await using mcp = await connectMcp(BINARY, home.project, home.env);
+    await using mcp = await connect(home);
 
     let prompts = 0;
     const start = async () => {

@@ -2,6 +2,13 @@
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 
+import { BINARY, type Home } from "./home";
+
+/** The server of a home's project, started as that home's commands are. */
+export function connect(home: Home, env: Record<string, string> = {}) {
+  return connectMcp(BINARY, home.project, { ...home.env, ...env }, home.launcher);
+}
+
 export async function connectMcp(
   binary: string,
   cwd: string,
