@@ -1,4 +1,12 @@
-import { mkdirSync, readFileSync, realpathSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import {
+  mkdirSync,
+  readFileSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  type Stats,
+  writeFileSync,
+} from "node:fs";
 import { dirname, isAbsolute, relative, sep } from "node:path";
 
 import { errorCode } from "./errors";
@@ -60,4 +68,9 @@ export function readJsonLines<Entry>(path: string): Entry[] {
       return [];
     }
   });
+}
+
+/** Differs once the file has been written to. */
+export function fileStamp({ size, mtimeMs, ctimeMs }: Stats): string {
+  return `${size}:${mtimeMs}:${ctimeMs}`;
 }

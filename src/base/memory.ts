@@ -7,7 +7,8 @@ export type LinkType = (typeof LINK_TYPES)[number];
 export type Caller = "person" | "model";
 
 /** `imported` text came from a file that does not say who wrote it. */
-export type Author = Caller | "imported";
+export const AUTHORS = ["person", "model", "imported"] as const;
+export type Author = (typeof AUTHORS)[number];
 
 /** Only an `active` memory is found. The others keep their text and can be brought back. */
 export const STATUSES = ["active", "archived", "merged", "undone"] as const;

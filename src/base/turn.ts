@@ -15,20 +15,23 @@ import type { Redacted } from "./redacted";
  * | tasks     | a whole list, as `[ ] ` and `[x] ` lines       |                   |                     |
  * | interrupt | nothing                                        |                   |                     |
  */
-export type TurnKind =
-  | "prompt"
-  | "reply"
-  | "plan"
-  | "summary"
-  | "report"
-  | "command"
-  | "edit"
-  | "commit"
-  | "task"
-  | "tasks"
-  | "interrupt";
+export const TURN_KINDS = [
+  "prompt",
+  "reply",
+  "plan",
+  "summary",
+  "report",
+  "command",
+  "edit",
+  "commit",
+  "task",
+  "tasks",
+  "interrupt",
+] as const;
+export type TurnKind = (typeof TURN_KINDS)[number];
 
-export type Outcome = "ok" | "failed" | "refused" | "open";
+export const OUTCOMES = ["ok", "failed", "refused", "open"] as const;
+export type Outcome = (typeof OUTCOMES)[number];
 
 /** One step of a session. Agents hand over whole, uncut text; capture redacts it and then cuts it. */
 export interface Turn<Text extends string = string> {

@@ -9,7 +9,7 @@ import type { Erasure } from "../ops/backup/plan-erasure";
 import { catchUp } from "../ops/catch-up";
 import { confirm } from "./confirm";
 import { printJson, tell } from "./output";
-import { renderPlan } from "./render-forget-plan";
+import { loss, renderPlan } from "./render-forget-plan";
 
 export async function exportBackup(
   app: App,
@@ -86,10 +86,6 @@ function amount(turns: number, sessions: number, memories: number): string {
     memories > 0 && counted(memories, "memory", "memories"),
   ];
   return parts.filter(Boolean).join(", and ");
-}
-
-function loss(turns: number, memories: number): string {
-  return `${counted(turns, "turn")} and ${counted(memories, "memory", "memories")}`;
 }
 
 function tellProblems(problems: readonly string[]): void {

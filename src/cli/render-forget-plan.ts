@@ -25,3 +25,7 @@ export function renderPlan({ sessions, memories }: ForgetPlan): string {
   const more = rows.length > LISTED ? `\nand ${rows.length - LISTED} more` : "";
   return renderColumns(rows.slice(0, LISTED)) + more;
 }
+
+export function loss(turns: number, memories: number): string {
+  return `${counted(turns, "turn")} and ${counted(memories, "memory", "memories")}`;
+}

@@ -1,6 +1,6 @@
 /** A memory as a Markdown file: trivia's format, with more fields for what trivia leaves out. */
 import { UserError } from "../base/errors";
-import { type Author, type Link, LINK_TYPES, type LinkType } from "../base/memory";
+import { type Author, AUTHORS, type Link, LINK_TYPES, type LinkType } from "../base/memory";
 import { splitFrontMatter } from "./front-matter";
 
 /** What a memory is to anyone who has it. */
@@ -88,7 +88,7 @@ export function parseMemoryFile(fileName: string, saved: string): MemoryFile {
     content: body.replace(/^\n/, "").replace(/\n$/, ""),
     links: [fields.links ?? []].flat().map(linkOf),
     scope,
-    author: oneOf(fields, "author", ["person", "model", "imported"] as const),
+    author: oneOf(fields, "author", AUTHORS),
     createdAtMs: dateOf(fields, "created"),
     updatedAtMs: dateOf(fields, "updated"),
     pinned: flag("pinned"),

@@ -8,7 +8,7 @@ import { openCommandApp } from "../app";
 import { MANY } from "../arguments";
 import { confirm } from "../confirm";
 import { print, tell } from "../output";
-import { renderPlan } from "../render-forget-plan";
+import { loss, renderPlan } from "../render-forget-plan";
 
 export default defineCommand({
   meta: { description: "Erase sessions, memories or text for good" },
@@ -29,7 +29,7 @@ export default defineCommand({
     const plan = planForget(app, input);
     if (plan.elsewhere > 0)
       tell(`Other projects hold it in ${counted(plan.elsewhere, "turn")}; add --all for those.`);
-    const total = `${counted(plan.turns.length, "turn")} and ${counted(plan.memories.length, "memory", "memories")}`;
+    const total = loss(plan.turns.length, plan.memories.length);
     const empty = plan.sessions.length + plan.memories.length === 0;
     if (empty && !plan.wholeProject) return tell("Nothing matches, so nothing was erased.");
 

@@ -5,6 +5,8 @@
 import * as z from "zod";
 
 import { LIMITS } from "../../base/limits";
+import { AUTHORS } from "../../base/memory";
+import { OUTCOMES, TURN_KINDS } from "../../base/turn";
 
 export const FORMAT_VERSION = 1;
 export const MARKER_FILE = "keepsake-backup.json";
@@ -44,21 +46,9 @@ export type PartHeader = z.output<typeof PartHeader>;
 
 export const TurnLine = z.object({
   key: z.string().min(1).max(1000),
-  kind: z.enum([
-    "prompt",
-    "reply",
-    "plan",
-    "summary",
-    "report",
-    "command",
-    "edit",
-    "commit",
-    "task",
-    "tasks",
-    "interrupt",
-  ]),
+  kind: z.enum(TURN_KINDS),
   atMs: Time,
-  outcome: z.enum(["ok", "failed", "refused", "open"]).optional(),
+  outcome: z.enum(OUTCOMES).optional(),
   branch: Line.optional(),
   follows: Line.optional(),
   text: z.string(),
@@ -72,7 +62,7 @@ const VersionEntry = z.object({
   /** The version that it replaced. */
   parent: Id.optional(),
   atMs: Time,
-  author: z.enum(["person", "model", "imported"]),
+  author: z.enum(AUTHORS),
   title: Line,
   aliases: Names,
   tags: Names,

@@ -1,9 +1,9 @@
 import type { Database } from "bun:sqlite";
 
-import { type MemoryDraft, nameKey } from "../../base/memory";
+import type { MemoryDraft } from "../../base/memory";
 import { memoryByName } from "../../store/memories";
 import { followsTeamFile } from "../../store/team";
-import { withFreeNames } from "../memories/text";
+import { claimNames } from "../memories/upkeep";
 
 /**
  * The memories, arriving or stored, that must give up a name, as they are without it and by id. The older one
@@ -22,20 +22,11 @@ export function renamings(
         contenders.set(holder.id, holder);
     }
   }
-  const claimed = new Set<string>();
-  const renamed = new Map<string, MemoryDraft>();
   const byAge = [...contenders.values()].sort(
     (a, b) => a.createdAtMs - b.createdAtMs || (a.id < b.id ? -1 : 1),
   );
-  for (const memory of byAge.filter(({ status }) => status === "active")) {
-    const claim = (name: string): string => `${memory.ownerId} ${nameKey(name)}`;
-    const free = withFreeNames(memory, (name) => {
-      const holder = memoryByName(db, memory.ownerId, name);
-      return claimed.has(claim(name)) || (holder !== undefined && !contenders.has(holder.id));
-    });
-    for (const name of [free.title, ...free.aliases]) claimed.add(claim(name));
-    if (free.title !== memory.title || free.aliases.length < memory.aliases.length)
-      renamed.set(memory.id, free);
-  }
-  return renamed;
+  const renamed = claimNames(db, byAge).filter(
+    (free, at) => free.title !== byAge[at]!.title || free.aliases.length < byAge[at]!.aliases.length,
+  );
+  return new Map(renamed.map((free) => [free.id, free]));
 }

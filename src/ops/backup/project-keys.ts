@@ -1,10 +1,9 @@
 /** Tells which project here is which in a backup folder. Two that have a key in common are the same. */
 import { existsSync } from "node:fs";
-import { homedir } from "node:os";
 import { isAbsolute, join } from "node:path";
 
 import { isInside } from "../../base/files";
-import { expandHome } from "../../base/paths";
+import { expandHome, homeFolder } from "../../base/paths";
 import { oneLine } from "../../base/wording";
 import { addProjectKeys, allProjectKeys } from "../../store/backup-marks";
 import { write } from "../../store/database";
@@ -114,7 +113,7 @@ function isOwnPlace(folder: string): boolean {
 }
 
 function portablePath(root: string): string {
-  return isInside(homedir(), root) ? `~/${pathWithin(homedir(), root)}` : root;
+  return isInside(homeFolder(), root) ? `~/${pathWithin(homeFolder(), root)}` : root;
 }
 
 function addKeys(atlas: Atlas, projectId: string, keys: Iterable<string>): void {

@@ -1,6 +1,6 @@
 import { formatDay } from "../../base/dates";
 import type { HookEvent, StartSource } from "../../base/hook-event";
-import { type Memory, shortId } from "../../base/memory";
+import { type Memory, shortId, TEAM_LABEL } from "../../base/memory";
 import type { Offer } from "../../base/offer";
 import { GLOBAL_OWNER } from "../../base/passage";
 import { counted, oneLine } from "../../base/wording";
@@ -79,6 +79,6 @@ function keyOf({ content, rowId }: Memory): string {
 function pinnedText(memory: Memory): string {
   const { title, content, team, updatedAtMs } = memory;
   const said = content.startsWith(title) ? "" : `${oneLine(title, 80)}: `;
-  const source = `${shortId(memory)}, ${formatDay(updatedAtMs)}${team ? ", the team's" : ""}`;
+  const source = `${shortId(memory)}, ${formatDay(updatedAtMs)}${team ? `, ${TEAM_LABEL}` : ""}`;
   return `${said}${oneLine(content, PINNED_MEMORY_CHARS)} (${source})`;
 }

@@ -51,20 +51,31 @@ export function settleNames(
   writes: readonly MemoryWrite[],
   isReserved?: (name: string) => boolean,
 ): void {
-  const changingIds = new Set(writes.map(({ after }) => after.id));
-  const claimed = new Set<string>();
   const holds = ({ before, after }: MemoryWrite): number =>
     Number(before?.status === "active" && before.title === after.title);
   // Those that have their title already come first, so that they keep it.
-  for (const write of writes.toSorted((a, b) => holds(b) - holds(a))) {
-    const { ownerId, status } = write.after;
-    if (status !== "active") continue;
-    const keyOf = (name: string): string => `${ownerId} ${nameKey(name)}`;
-    write.after = withFreeNames(write.after, (name) => {
+  const ordered = writes.toSorted((a, b) => holds(b) - holds(a));
+  const drafts = ordered.map(({ after }) => after);
+  for (const [at, free] of claimNames(db, drafts, isReserved).entries()) ordered[at]!.after = free;
+}
+
+/** Gives each draft with names that no earlier one has claimed, and that no other stored memory has. */
+export function claimNames(
+  db: Database,
+  drafts: readonly MemoryDraft[],
+  isReserved?: (name: string) => boolean,
+): MemoryDraft[] {
+  const ids = new Set(drafts.map(({ id }) => id));
+  const claimed = new Set<string>();
+  return drafts.map((draft) => {
+    if (draft.status !== "active") return draft;
+    const keyOf = (name: string): string => `${draft.ownerId} ${nameKey(name)}`;
+    const free = withFreeNames(draft, (name) => {
       if (claimed.has(keyOf(name))) return true;
-      const holder = memoryByName(db, ownerId, name);
-      return holder ? !changingIds.has(holder.id) : (isReserved?.(name) ?? false);
+      const holder = memoryByName(db, draft.ownerId, name);
+      return holder ? !ids.has(holder.id) : (isReserved?.(name) ?? false);
     });
-    for (const name of [write.after.title, ...write.after.aliases]) claimed.add(keyOf(name));
-  }
+    for (const name of [free.title, ...free.aliases]) claimed.add(keyOf(name));
+    return free;
+  });
 }

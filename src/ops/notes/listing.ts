@@ -1,9 +1,9 @@
 /** Lists a folder's notes without reading them, which is all that a hook does while nothing has changed. */
-import { readdirSync, type Stats, statSync } from "node:fs";
+import { readdirSync, statSync } from "node:fs";
 import { sep } from "node:path";
 
 import { errorCode } from "../../base/errors";
-import { realPath } from "../../base/files";
+import { fileStamp, realPath } from "../../base/files";
 import { LIMITS, sizeName } from "../../base/limits";
 
 const { notesInFolder, filesInFolder } = LIMITS;
@@ -99,10 +99,6 @@ export function listNotes(folder: NoteFolder): Listing {
   }
   listing.files = listing.files.slice(0, notesInFolder).sort((a, b) => (a.name < b.name ? -1 : 1));
   return listing;
-}
-
-export function fileStamp({ size, mtimeMs, ctimeMs }: Stats): string {
-  return `${size}:${mtimeMs}:${ctimeMs}`;
 }
 
 export function whyUnreadable(error: unknown): string {

@@ -2,10 +2,10 @@ import { statSync } from "node:fs";
 import { join } from "node:path";
 
 import { errorCode } from "../../base/errors";
+import { fileStamp } from "../../base/files";
 import type { Passage } from "../../base/passage";
 import { noteById, noteStamp } from "../../store/notes";
 import type { App } from "../app";
-import { fileStamp } from "./listing";
 
 /** Whether this is a passage of a note that was edited or deleted since it was indexed. It looks at one file. */
 export function isOutdated({ db }: App, { shelf, sourceId }: Passage): boolean {

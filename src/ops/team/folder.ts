@@ -3,7 +3,7 @@ import { lstatSync } from "node:fs";
 import { join, relative, resolve } from "node:path";
 
 import { errorCode, UserError } from "../../base/errors";
-import { foldersUpFrom, isInside, realPath } from "../../base/files";
+import { fileStamp, foldersUpFrom, isInside, realPath } from "../../base/files";
 import { LIMITS } from "../../base/limits";
 import { loadSettings } from "../../base/settings";
 import { counted } from "../../base/wording";
@@ -46,7 +46,7 @@ export function lookAtFile(
   name: string,
 ): { stamp: string; sizeBytes: number } | undefined {
   const stats = lstatSync(join(path, name), { throwIfNoEntry: false });
-  return stats && { stamp: `${stats.size}:${stats.mtimeMs}:${stats.ctimeMs}`, sizeBytes: stats.size };
+  return stats && { stamp: fileStamp(stats), sizeBytes: stats.size };
 }
 
 /** As git names it. */
