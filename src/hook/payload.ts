@@ -20,7 +20,8 @@ export function readPayload(): Promise<string | undefined> {
 
 /** A huge paste would cost time at every later step. What is stored comes from the transcript, not from here. */
 function withShortPrompt(text: string): string {
-  if (text.length <= 2 * PROMPT_END_CHARS) return text;
+  // A tool's payload may be as long, and need not be parsed here.
+  if (text.length <= 2 * PROMPT_END_CHARS || !text.includes('"prompt"')) return text;
   try {
     const { prompt, ...others } = JSON.parse(text);
     if (typeof prompt !== "string" || prompt.length <= 2 * PROMPT_END_CHARS) return text;
