@@ -76,6 +76,7 @@ export interface SessionFilter {
   /** Absent for every project. */
   projectRowId?: number;
   sinceMs?: number;
+  untilMs?: number;
   branch?: string;
 }
 
@@ -85,13 +86,18 @@ export function pageOfSessions(
   limit: number,
   offset: number,
 ): { sessions: Session[]; total: number } {
-  const matching = `FROM sessions WHERE last_turn_id > 0 AND active_at_ms >= ?2 AND (?3 IS NULL OR branch = ?3)
+  const matching = `FROM sessions WHERE last_turn_id > 0 AND active_at_ms BETWEEN ?2 AND ?4 AND (?3 IS NULL OR branch = ?3)
     AND ${filter.projectRowId === undefined ? "?1 IS NULL" : "project_row_id = ?1"}`;
-  const values = [filter.projectRowId ?? null, filter.sinceMs ?? 0, filter.branch ?? null];
+  const values = [
+    filter.projectRowId ?? null,
+    filter.sinceMs ?? 0,
+    filter.branch ?? null,
+    filter.untilMs ?? Number.MAX_SAFE_INTEGER,
+  ];
   return {
     sessions: db
       .query(
-        `SELECT ${SESSION_COLUMNS} ${matching} ORDER BY active_at_ms DESC, row_id DESC LIMIT ?4 OFFSET ?5`,
+        `SELECT ${SESSION_COLUMNS} ${matching} ORDER BY active_at_ms DESC, row_id DESC LIMIT ?5 OFFSET ?6`,
       )
       .all(...values, limit, offset)
       .map(toSession),

@@ -11,6 +11,7 @@ export const SessionsInput = z.object({
   limit: z.coerce.number().int().min(1).max(10_000).default(20),
   offset: z.coerce.number().int().min(0).default(0),
   since: z.string().optional().describe("Only sessions active since then, such as 3d or 2026-03-09"),
+  until: z.string().optional(),
   branch: z.string().optional(),
   all: z.boolean().default(false).describe("Every project's sessions"),
 });
@@ -48,6 +49,7 @@ export function findSessions(
   const filter = {
     projectRowId: input.all ? undefined : app.project.rowId,
     sinceMs: input.since === undefined ? undefined : parseWhen(input.since, Date.now()),
+    untilMs: input.until === undefined ? undefined : parseWhen(input.until, Date.now(), "end"),
     branch: input.branch,
   };
   return pageOfSessions(app.db, filter, input.limit, input.offset);

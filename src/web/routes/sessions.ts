@@ -1,7 +1,8 @@
 import type { TurnKind } from "../../base/turn";
 import { openSession, pageOfTurns, requestsOf, TurnsInput } from "../../ops/sessions/conversation";
+import { listSessions, SessionsInput } from "../../ops/sessions/list";
 import { pickSession } from "../../ops/sessions/pick";
-import { ActivityInput, sessionActivity, timeline, TimelineInput } from "../../ops/sessions/timeline";
+import { ActivityInput, sessionActivity } from "../../ops/sessions/timeline";
 import { renderMarkdown } from "../markdown";
 import { ById, Paged, pageOf, route } from "../route";
 
@@ -9,8 +10,8 @@ import { ById, Paged, pageOf, route } from "../route";
 const IN_MARKDOWN: readonly TurnKind[] = ["reply", "plan", "summary", "report"];
 
 export const sessionRoutes = {
-  "GET /sessions": route(TimelineInput, (app, input) => {
-    const { sessions, total } = timeline(app, input);
+  "GET /sessions": route(SessionsInput, (app, input) => {
+    const { sessions, total } = listSessions(app, input);
     return { items: sessions, total };
   }),
 
